@@ -1,0 +1,49 @@
+//! The effects, one a file. Each writes its machine's memory and registers, and keeps nothing between frames.
+#![deny(clippy::float_arithmetic)]
+
+mod settings;
+
+pub use settings::{Knob, Settings};
+
+use crate::machine::Machine;
+use crate::math::Time;
+
+/// Fixed tables, and a way to draw any frame from them.
+pub trait Effect: Send + Sync + 'static {
+    /// The machine that it runs on.
+    type Machine: Machine;
+    /// What a show can turn. Declare them with [`settings!`](crate::settings).
+    type Settings: Settings;
+
+    /// What the X-ray says about it.
+    const LESSON: Lesson;
+
+    /// The settings at `time` when the effect is left alone, which follow its article.
+    fn settings_at(&self, time: Time) -> Self::Settings;
+
+    /// Draws one frame, over whatever earlier layers have drawn.
+    fn draw(&self, settings: &Self::Settings, trick: Trick, machine: &mut Self::Machine);
+}
+
+/// The X-ray's switch, which shows what is left of an effect without its trick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Trick {
+    /// The effect as it is meant.
+    #[default]
+    On,
+    /// What the machine really holds.
+    Off,
+}
+
+/// An effect's few sentences for the X-ray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lesson {
+    /// A heading of two or three words.
+    pub title: &'static str,
+    /// The trick, in three or four plain sentences.
+    pub trick: &'static str,
+    /// Who thought of it.
+    pub credit: &'static str,
+    /// What is seen with the trick off, in a few words.
+    pub without: &'static str,
+}

@@ -1,0 +1,21 @@
+//! A real-time demo on five emulated machines.
+//!
+//! ```text
+//! time → show → effect → machine → palette → monitor → player | export
+//!          └──→ score → sound chips ─────────────────↗
+//! ```
+//!
+//! A frame is a pure function of time, and from time to palette there are no floats, so every processor draws the
+//! same bits.
+
+pub mod art;
+
+pub mod effect;
+
+pub mod machine;
+
+pub mod math;
+
+pub mod monitor;
+
+pub mod palette;

@@ -1,0 +1,165 @@
+//! What leaves every machine: color indices, and for each row the palette that was in force.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x32, u16x16};
+use glam::UVec2;
+
+use super::Model;
+use crate::math::simd;
+use crate::palette::{AmigaColor, Rgb, Rgba};
+
+/// How a row's indices name colors. Only the Amiga has more than one way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coding {
+    /// An index is a register's number.
+    #[default]
+    Plain,
+    /// Indices from 32 up show the first 32 at half brightness.
+    HalfBright,
+    /// Indices from 16 up repeat the pixel to their left with one gun replaced.
+    HoldAndModify,
+}
+
+/// Up to 32 color registers in sRGB, a gun to an array, so that one byte shuffle looks up a vector of pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Palette {
+    /// Red, green and blue of each register.
+    pub guns: [[u8; 32]; 3],
+    /// How indices use the registers.
+    pub coding: Coding,
+}
+
+impl Palette {
+    /// The color of a register, 0 to 31.
+    pub fn get(&self, register: usize) -> Rgb {
+        Rgb([self.guns[0][register], self.guns[1][register], self.guns[2][register]])
+    }
+
+    /// Sets a register, 0 to 31.
+    pub fn set(&mut self, register: usize, Rgb(color): Rgb) {
+        for (gun, level) in self.guns.iter_mut().zip(color) {
+            gun[register] = level;
+        }
+    }
+
+    /// Turns a row of indices into pixels.
+    pub fn resolve(&self, indices: &[u8], pixels: &mut [Rgba]) {
+        let register = |index: u8| AmigaColor::nearest(self.get(usize::from(index & 31))).levels();
+        match self.coding {
+            Coding::Plain => dispatch!(simd::level(), simd => look_up(simd, &self.guns, indices, pixels)),
+            Coding::HalfBright => {
+                for (pixel, &index) in pixels.iter_mut().zip(indices) {
+                    *pixel = AmigaColor::from_levels(register(index).map(|level| level >> (index >> 5))).rgb().into();
+                }
+            }
+            Coding::HoldAndModify => {
+                let mut held = register(0);
+                for (pixel, &index) in pixels.iter_mut().zip(indices) {
+                    match index >> 4 {
+                        0 => held = register(index),
+                        1 => held[2] = index & 15,
+                        2 => held[0] = index & 15,
+                        _ => held[1] = index & 15,
+                    }
+                    *pixel = AmigaColor::from_levels(held).rgb().into();
+                }
+            }
+        }
+    }
+}
+
+impl FromIterator<Rgb> for Palette {
+    fn from_iter<I: IntoIterator<Item = Rgb>>(colors: I) -> Self {
+        let mut palette = Self::default();
+        colors.into_iter().enumerate().for_each(|(register, color)| palette.set(register, color));
+        palette
+    }
+}
+
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, guns: &[[u8; 32]; 3], indices: &[u8], pixels: &mut [Rgba]) {
+    let [reds, greens, blues] = guns;
+    let (reds, greens, blues) =
+        (u8x32::from_slice(simd, reds), u8x32::from_slice(simd, greens), u8x32::from_slice(simd, blues));
+    let opaque = u8x32::splat(simd, 255);
+    let (blocks, rest) = indices.as_chunks::<32>();
+    let (pixel_blocks, pixel_rest) = pixels[..indices.len()].as_chunks_mut::<32>();
+    for (block, pixels) in blocks.iter().zip(pixel_blocks) {
+        let block = u8x32::from_slice(simd, block);
+        let red_green = reds.swizzle_dyn(block).interleave(greens.swizzle_dyn(block));
+        let blue_alpha = blues.swizzle_dyn(block).interleave(opaque);
+        let (a, b) = red_green.0.bitcast::<u16x16<S>>().interleave(blue_alpha.0.bitcast::<u16x16<S>>());
+        let (c, d) = red_green.1.bitcast::<u16x16<S>>().interleave(blue_alpha.1.bitcast::<u16x16<S>>());
+        let halves: &mut [[u16; 16]; 4] = bytemuck::cast_mut(pixels);
+        a.store_array(&mut halves[0]);
+        b.store_array(&mut halves[1]);
+        c.store_array(&mut halves[2]);
+        d.store_array(&mut halves[3]);
+    }
+    for (pixel, &index) in pixel_rest.iter_mut().zip(rest) {
+        let index = usize::from(index & 31);
+        *pixel = Rgba([guns[0][index], guns[1][index], guns[2][index], 255]);
+    }
+}
+
+/// One scanned-out picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    model: Model,
+    indices: Vec<u8>,
+    palettes: Vec<Palette>,
+}
+
+impl Frame {
+    /// A black frame of that machine.
+    pub fn new(model: Model) -> Self {
+        let UVec2 { x: width, y: height } = model.size();
+        Self { model, indices: vec![0; (width * height) as usize], palettes: vec![Palette::default(); height as usize] }
+    }
+
+    /// The machine that it came from.
+    pub fn model(&self) -> Model {
+        self.model
+    }
+
+    /// Pixels in a row.
+    pub fn width(&self) -> usize {
+        self.model.size().x as usize
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.palettes.len()
+    }
+
+    /// All indices, row after row.
+    pub fn indices(&self) -> &[u8] {
+        &self.indices
+    }
+
+    /// The indices of row `y` and the palette that colors them.
+    pub fn row(&self, y: usize) -> (&[u8], &Palette) {
+        (&self.indices[y * self.width()..][..self.width()], &self.palettes[y])
+    }
+
+    /// Each row's indices and palette, for a scan-out to fill.
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = (&mut [u8], &mut Palette)> {
+        let width = self.width();
+        self.indices.chunks_exact_mut(width).zip(&mut self.palettes)
+    }
+
+    /// Writes the frame's own pixels, row after row.
+    pub fn write_rgba(&self, pixels: &mut [Rgba]) {
+        for (y, pixels) in pixels.chunks_exact_mut(self.width()).take(self.height()).enumerate() {
+            let (indices, palette) = self.row(y);
+            palette.resolve(indices, pixels);
+        }
+    }
+
+    /// The frame's own pixels, row after row.
+    pub fn to_rgba(&self) -> Vec<Rgba> {
+        let mut pixels = vec![Rgba::BLACK; self.indices.len()];
+        self.write_rgba(&mut pixels);
+        pixels
+    }
+}

@@ -1,0 +1,31 @@
+//! Memory and registers of each machine, and the scan-out that turns them into an indexed frame.
+#![deny(clippy::float_arithmetic)]
+
+mod frame;
+mod model;
+
+pub use frame::{Coding, Frame, Palette};
+pub use model::Model;
+
+/// A machine's video hardware. No CPU is emulated: effects write memory and registers directly.
+pub trait Machine: Default + Send {
+    /// Which machine this is.
+    const MODEL: Model;
+
+    /// Forgets the last frame, so that the next depends on nothing but its time.
+    fn reset(&mut self);
+
+    /// Called once all layers have drawn, for a machine that has to merge their work.
+    fn finish(&mut self) {}
+
+    /// Runs the beam over one frame.
+    fn scan_out(&self, frame: &mut Frame);
+
+    /// Tests the limits that no type can hold, such as bytes of memory and writes a line.
+    fn check(&self) -> Result<(), Breach>;
+}
+
+/// A frame that the real machine could not show, and why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Breach(pub String);

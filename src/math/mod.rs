@@ -1,0 +1,27 @@
+//! Time, fixed point and integer trigonometry.
+#![deny(clippy::float_arithmetic)]
+
+mod angle;
+mod fixed;
+pub mod simd;
+mod time;
+
+pub use angle::Angle;
+pub use fixed::Fixed;
+pub use time::{Bars, ParseTimeError, Tempo, Time};
+
+/// Scrambles a number, for layouts that should look random and be the same every time.
+pub const fn scatter(seed: u32) -> u32 {
+    // Multiplying by 2^64 / golden ratio carries low bits up, and each shift brings high bits back down.
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (seed as u64 + 1).wrapping_mul(GOLDEN);
+    let mixed = (mixed ^ mixed >> 29).wrapping_mul(GOLDEN);
+    ((mixed ^ mixed >> 32).wrapping_mul(GOLDEN) >> 32) as u32
+}
+
+/// The same few hundred cases on every run.
+#[cfg(test)]
+pub(crate) fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1987), failure_persistence: None, ..Config::default() }
+}
