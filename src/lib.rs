@@ -12,6 +12,8 @@ pub mod art;
 
 pub mod effect;
 
+pub mod load;
+
 pub mod machine;
 
 pub mod math;
