@@ -2,7 +2,12 @@
 #![deny(clippy::float_arithmetic)]
 
 mod bitmap;
+mod font;
+pub mod fonts;
 mod picture;
+mod sheet;
+mod spelling;
 
 pub use bitmap::Bitmap;
+pub use font::Font;
 pub use picture::{AmigaPicture, CycleRange, VicLine, VicPicture};

@@ -1,0 +1,49 @@
+use super::spelling::Spelling;
+use super::{Bitmap, sheet};
+
+/// Glyphs of one height, whose pixels are inks: 0 is empty, and each font says what the others mean.
+#[derive(Debug)]
+pub struct Font {
+    height: usize,
+    glyphs: Vec<Bitmap>,
+    /// For each code point up to the font's last, its place in `glyphs`.
+    places: Vec<Option<u16>>,
+}
+
+impl Font {
+    /// Reads a glyph sheet, and lets `finish` add spacing and shading to each bare shape.
+    pub(super) fn from_sheet(sheet: &str, height: usize, finish: impl Fn(&Bitmap) -> Bitmap) -> Self {
+        let mut font = Self { height, glyphs: Vec::new(), places: Vec::new() };
+        for (place, (character, shape)) in (0..).zip(sheet::shapes(sheet, height)) {
+            font.places.resize(character as usize, None);
+            font.places.push(Some(place));
+            font.glyphs.push(finish(&shape));
+        }
+        font
+    }
+
+    /// The rows in every glyph, with the room for accents and descenders.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The character's picture. Its width is its advance: the spacing is part of it.
+    pub fn glyph(&self, character: char) -> Option<&Bitmap> {
+        self.places.get(character as usize)?.map(|place| &self.glyphs[usize::from(place)])
+    }
+
+    /// The text in only this font's characters and `\n`. What has no glyph becomes its capital or its nearest plain
+    /// letters, or else is dropped.
+    pub fn spell(&self, text: &str) -> String {
+        self.spelling(text).text
+    }
+
+    /// The characters that [`spell`](Self::spell) drops, each once.
+    pub fn missing(&self, text: &str) -> Vec<char> {
+        self.spelling(text).missing
+    }
+
+    fn spelling(&self, text: &str) -> Spelling {
+        Spelling::new(text, |character| self.glyph(character).is_some())
+    }
+}
