@@ -1,7 +1,25 @@
 //! Screens to one picture of any size: placement, wipes, captions, pixel shape and the CRT look.
+#![deny(clippy::float_arithmetic)]
 
+mod area;
+mod beam;
+mod bezel;
 mod canvas;
+mod caption;
+mod compose;
+mod filter;
+mod lanes;
+mod layout;
+mod scaler;
 mod scene;
+mod stretch;
+mod text;
+mod tube;
 
+pub use area::Rect;
 pub use canvas::Canvas;
+pub use caption::{ACCENT, PAPER};
+pub use compose::Monitor;
+pub use layout::screen_rect;
 pub use scene::{Align, Beam, Caption, CaptionPlacement, Cutout, Look, Placement, Scene, Screen};
+pub use text::Pen;

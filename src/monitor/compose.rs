@@ -1,0 +1,167 @@
+//! Puts a scene together, from back to front.
+
+use std::ops::Range;
+
+use super::area::{Area, Span, middle_of};
+use super::beam::Line;
+use super::lanes::{self, Block, Share};
+use super::layout::Ruler;
+use super::scaler::{Exposure, Scaler};
+use super::{Canvas, Cutout, Look, Scene, Screen, bezel, caption};
+use crate::math::Fixed;
+use crate::palette::Rgba;
+
+/// The light of the beam that a screen collapses into.
+const COLLAPSED_LIGHT: Fixed = Fixed::ratio(3, 2);
+
+/// Draws scenes. It holds only scratch space, and allocates only when a canvas is wider than any before.
+#[derive(Debug, Default)]
+pub struct Monitor {
+    scaler: Scaler,
+    spare_row: Vec<Block>,
+}
+
+impl Monitor {
+    /// Draws the scene, writing every pixel of the canvas.
+    pub fn draw(&mut self, scene: &Scene, look: Look, canvas: &mut Canvas) {
+        let size = canvas.size();
+        if size.min_element() == 0 {
+            return;
+        }
+        self.scaler.reserve(size.x as usize);
+        lanes::make_room(&mut self.spare_row, size.x as usize);
+        let frame = Ruler::of_frame(size);
+        let ruler = frame.following(scene);
+        let all_rows = 0..size.y as usize;
+
+        let mut screens = scene.screens.iter().filter(|screen| screen.placement.size > Fixed::ZERO).peekable();
+        // An uncut screen at the back clears around itself, which saves writing its pixels twice.
+        let backdrop = screens.next_if(|screen| screen.cutout == Cutout::Whole);
+        if backdrop.is_none() {
+            all_rows.clone().for_each(|y| canvas.row_mut(y).fill(Rgba::BLACK));
+        }
+        let claims = screens.map(|screen| (screen, Claim::new(screen.cutout, ruler, all_rows.end)));
+        for (screen, claim) in backdrop.map(|screen| (screen, Claim::Rows(all_rows.clone()))).into_iter().chain(claims)
+        {
+            self.draw_screen(screen, &claim, look, [frame, ruler], canvas);
+        }
+        for beam in &scene.beams {
+            let x = Span::around(ruler.x(Fixed::ZERO), beam.length * ruler.unit);
+            let line = Line { x, y: ruler.y(beam.y), unit: ruler.unit, light: beam.light };
+            line.draw(canvas, &all_rows, &mut self.spare_row);
+        }
+        scene.captions.iter().for_each(|caption| caption::draw(caption, frame, canvas));
+    }
+
+    fn draw_screen(
+        &mut self,
+        screen: &Screen,
+        claim: &Claim,
+        look: Look,
+        [frame, ruler]: [Ruler; 2],
+        canvas: &mut Canvas,
+    ) {
+        let Screen { placement, .. } = screen;
+        let open = frame.screen(screen.frame.model(), placement);
+        let collapse = placement.collapse.clamp_unit();
+        let area = Area { y: Span::around(open.y.middle(), open.y.length() * (Fixed::ONE - collapse)), ..open };
+        // The same light falls on ever less phosphor, so nearly all the heat comes at the end.
+        let heat = Fixed::ratio(1, 25) * collapse / (Fixed::ratio(26, 25) - collapse);
+        let exposure = Exposure { heat, light: placement.light };
+        let [columns, rows] = self.scaler.load(screen.frame, look, exposure, area, canvas.size());
+
+        let height = canvas.size().y as usize;
+        let claimed_rows = claim.rows(height);
+        for y in claimed_rows.clone() {
+            let row = canvas.row_mut(y);
+            let own = if rows.contains(&y) { columns.clone() } else { 0..0 };
+            let mut take_over = |row: &mut [Rgba]| {
+                claim.clear(row, &own);
+                if !own.is_empty() {
+                    self.scaler.write(y, row);
+                }
+            };
+            if let Claim::Disc(disc) = claim {
+                let inside = &mut bytemuck::cast_slice_mut(&mut self.spare_row)[..row.len()];
+                take_over(inside);
+                disc.reveal(y, inside, row);
+            } else {
+                take_over(row);
+            }
+        }
+        bezel::draw(canvas, &claimed_rows, open, area, placement.bezel);
+        let light = COLLAPSED_LIGHT * heat * placement.light;
+        Line { x: open.x, y: open.y.middle(), unit: ruler.unit, light }.draw(
+            canvas,
+            &claimed_rows,
+            &mut self.spare_row,
+        );
+    }
+}
+
+/// A [`Cutout`] in canvas pixels: what a screen blacks out besides its own rectangle.
+enum Claim {
+    Nothing,
+    Rows(Range<usize>),
+    /// All but these columns.
+    Sides(Span),
+    Disc(Disc),
+}
+
+impl Claim {
+    fn new(cutout: Cutout, ruler: Ruler, height: usize) -> Self {
+        let (x, y) = (ruler.x(Fixed::ZERO), ruler.y(Fixed::ZERO));
+        match cutout {
+            Cutout::Whole => Self::Nothing,
+            Cutout::Above(edge) => Self::Rows(Span { start: Fixed::ZERO, end: ruler.y(edge) }.rounded(height)),
+            Cutout::Slit(reach) => Self::Rows(Span::around(y, reach * ruler.unit * 2).rounded(height)),
+            Cutout::Disc(radius) => Self::Disc(Disc { x, y, radius: (radius * ruler.unit).min(x + y) }),
+            Cutout::Curtains(reach) => Self::Sides(Span::around(x, reach * ruler.unit * 2)),
+        }
+    }
+
+    /// The rows on which the screen may draw.
+    fn rows(&self, height: usize) -> Range<usize> {
+        match self {
+            Self::Nothing | Self::Sides(_) => 0..height,
+            Self::Rows(rows) => rows.clone(),
+            Self::Disc(disc) => Span::around(disc.y, disc.radius * 2).touched(height),
+        }
+    }
+
+    /// Blacks out its part of a row, but for the columns that the screen is about to write.
+    fn clear(&self, row: &mut [Rgba], own: &Range<usize>) {
+        let spared = match self {
+            Self::Nothing => return,
+            Self::Rows(_) | Self::Disc(_) => own.clone(),
+            Self::Sides(gap) => gap.rounded(row.len()),
+        };
+        row[..spared.start].fill(Rgba::BLACK);
+        row[spared.end..].fill(Rgba::BLACK);
+    }
+}
+
+struct Disc {
+    x: Fixed,
+    y: Fixed,
+    radius: Fixed,
+}
+
+impl Disc {
+    /// Copies the disc's part of row `y`, with a smooth edge.
+    fn reveal(&self, y: usize, inside: &[Rgba], row: &mut [Rgba]) {
+        let down = middle_of(y) - self.y;
+        let chord = |radius: Fixed| {
+            let radius = radius.max(Fixed::ZERO);
+            Span::around(self.x, (radius * radius - down * down).sqrt() * 2)
+        };
+        let touched = chord(self.radius + Fixed::HALF).touched(row.len());
+        let covered = chord(self.radius - Fixed::HALF).covered(row.len());
+        row[covered.clone()].copy_from_slice(&inside[covered.clone()]);
+        for x in (touched.start..covered.start.min(touched.end)).chain(covered.end..touched.end) {
+            let across = middle_of(x) - self.x;
+            let depth = self.radius + Fixed::HALF - (across * across + down * down).sqrt();
+            row[x] = Share::new(depth).mix(row[x], inside[x]);
+        }
+    }
+}
