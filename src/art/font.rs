@@ -11,15 +11,20 @@ pub struct Font {
 }
 
 impl Font {
-    /// Reads a glyph sheet, and lets `finish` add spacing and shading to each bare shape.
-    pub(super) fn from_sheet(sheet: &str, height: usize, finish: impl Fn(&Bitmap) -> Bitmap) -> Self {
+    /// The font of these glyphs, which come in the order of their characters.
+    pub(super) fn new(height: usize, glyphs: impl Iterator<Item = (char, Bitmap)>) -> Self {
         let mut font = Self { height, glyphs: Vec::new(), places: Vec::new() };
-        for (place, (character, shape)) in (0..).zip(sheet::shapes(sheet, height)) {
+        for (place, (character, glyph)) in (0..).zip(glyphs) {
             font.places.resize(character as usize, None);
             font.places.push(Some(place));
-            font.glyphs.push(finish(&shape));
+            font.glyphs.push(glyph);
         }
         font
+    }
+
+    /// Reads a glyph sheet, and lets `finish` add spacing and shading to each bare shape.
+    pub(super) fn from_sheet(sheet: &str, height: usize, finish: impl Fn(&Bitmap) -> Bitmap) -> Self {
+        Self::new(height, sheet::shapes(sheet, height).iter().map(|(&character, shape)| (character, finish(shape))))
     }
 
     /// The rows in every glyph, with the room for accents and descenders.

@@ -4,6 +4,8 @@
 mod bitmap;
 mod font;
 pub mod fonts;
+pub mod logo;
+mod outline;
 mod picture;
 mod sheet;
 mod spelling;

@@ -8,7 +8,7 @@ use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 use super::Bitmap;
 
 /// Where Unicode keeps the accented letters of European languages.
-const ACCENTED: std::ops::RangeInclusive<char> = 'À'..='ž';
+pub(super) const ACCENTED: std::ops::RangeInclusive<char> = 'À'..='ž';
 /// The combining class of accents that sit on top of their letter.
 const ABOVE: u8 = 230;
 
