@@ -21,3 +21,5 @@ pub mod math;
 pub mod monitor;
 
 pub mod palette;
+
+pub mod sound;

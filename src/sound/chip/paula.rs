@@ -1,0 +1,74 @@
+//! The Amiga's Paula: four channels of 8-bit samples, each byte held for a whole number of cycles, at 65 volumes.
+//!
+//! Not modeled: one channel modulating another. The real stereo is hard left and right, which tires on headphones.
+
+use super::{Chip, MOST_VOICES, Timer, Tone, Tones, Wiring, divisor, each_voice, hertz, quantize};
+use crate::machine::Model;
+
+/// The bytes that Paula can reach in an Amiga 500.
+pub const CHIP_MEMORY: usize = 512 * 1024;
+/// The rate at which a sample plays its own note: period 124, one above the least that DMA keeps up with.
+pub const TOP_RATE: f32 = Paula::CLOCK as f32 / 124.0;
+
+#[derive(Debug)]
+pub struct Sample {
+    pub bytes: Vec<i8>,
+    /// Where its loop starts; at its end, if it plays once.
+    pub repeat_from: usize,
+    /// Its pitch at [`TOP_RATE`].
+    pub note: f32,
+    /// Whether the switchable filter is on while it plays.
+    pub muffled: bool,
+}
+
+impl Sample {
+    /// The place `seconds` into a note, moved back to the start of a cycle so that a scope's trace stands still.
+    fn position(&self, tone: &Tone) -> usize {
+        let position = ((tone.age * hertz(tone.pitch)).floor() * TOP_RATE / hertz(self.note)) as usize;
+        let looped = position
+            .checked_sub(self.repeat_from)
+            .and_then(|past| past.checked_rem(self.bytes.len() - self.repeat_from));
+        looped.map_or(position, |looped| self.repeat_from + looped)
+    }
+}
+
+#[derive(Default)]
+struct Channel {
+    timer: Timer,
+    position: usize,
+}
+
+#[derive(Default)]
+pub struct Paula([Channel; MOST_VOICES]);
+
+impl Paula {
+    /// The corner and the Q of the two-pole filter that is switched with the power light.
+    pub const LED_FILTER: (f32, f32) = (3091.0, 0.66);
+}
+
+impl Chip for Paula {
+    const MODEL: Model = Model::Amiga;
+    const CLOCK: u32 = 3_546_895;
+    const WIRING: Wiring = {
+        let (left, right) = ([0.33, 0.23], [0.23, 0.33]);
+        Wiring { gains: [right, left, left, right], highpass: 5.13, lowpass: 4421.0 }
+    };
+
+    fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
+        each_voice(&mut self.0, tones, output, |index, channel, tone, output| {
+            let Some(sample) = tone.sample else { return };
+            if !tone.held {
+                channel.position = sample.position(tone);
+            }
+            let period = divisor(124.0 * hertz(sample.note), tone.pitch, 123..=65_535);
+            let volume = quantize(tone.volume, 64.0) / 128.0;
+            channel.timer.run(period, cycles, |cycle| {
+                if channel.position >= sample.bytes.len() {
+                    channel.position = sample.repeat_from;
+                }
+                output(index, cycle, sample.bytes.get(channel.position).map_or(0.0, |&byte| f32::from(byte) * volume));
+                channel.position += 1;
+            });
+        });
+    }
+}

@@ -1,0 +1,47 @@
+//! The VIC-20's voices: three shift registers an octave apart and one of noise, with 128 pitches and one volume.
+//!
+//! A voice is only on or off, so the volume follows the loudest tone. Not modeled: the click of a volume change.
+
+use super::{Chip, MOST_VOICES, Timer, Tones, Wave, Wiring, divisor, each_voice};
+use crate::machine::Model;
+
+const NOISE_VOICE: usize = 3;
+
+#[derive(Default)]
+struct Voice {
+    timer: Timer,
+    bits: u8,
+    noise: u16,
+}
+
+#[derive(Default)]
+pub struct Vic20([Voice; MOST_VOICES]);
+
+impl Chip for Vic20 {
+    const MODEL: Model = Model::Vic20;
+    const CLOCK: u32 = 1_108_405;
+    const WIRING: Wiring = Wiring::mono(0.3, 159.0, 1591.0);
+
+    fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
+        let volume = super::quantize(tones.iter().flatten().map(|tone| tone.volume).fold(0.0, f32::max), 15.0);
+        each_voice(&mut self.0, tones, output, |index, Voice { timer, bits, noise }, tone, output| {
+            if !tone.held {
+                // Switching a voice on and off between its steps can load any byte, and so any of 16 waveforms.
+                *bits = if let Wave::Shift(byte) = tone.wave { byte } else { 0 };
+                *noise = 0xace1;
+            }
+            let prescale = 16 >> index;
+            let period = prescale * divisor(Self::CLOCK as f32 / (16 * prescale) as f32, tone.pitch, 1..=128);
+            timer.run(period, cycles, |cycle| {
+                if index == NOISE_VOICE {
+                    *noise = *noise << 1 | (*noise >> 3 ^ *noise >> 12 ^ *noise >> 14 ^ *noise >> 15) & 1;
+                }
+                // The noise voice shifts only when its random bit rises.
+                if index != NOISE_VOICE || *noise & 3 == 1 {
+                    *bits = *bits << 1 | !*bits >> 7;
+                }
+                output(index, cycle, f32::from(*bits & 1) * volume);
+            });
+        });
+    }
+}

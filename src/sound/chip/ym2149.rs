@@ -1,0 +1,128 @@
+//! The Atari ST's YM2149: three squares at 16 logarithmic volumes, with one noise and one envelope among them.
+//!
+//! Not modeled: the envelope's other shapes, and the way that the real voices load each other when they add.
+
+use super::{Chip, Tones, Wave, Wiring, divisor};
+use crate::machine::Model;
+
+/// The converter's 32 levels, 1.5 dB apart. The envelope walks all of them, and a fixed volume has the odd ones.
+const LEVELS: [f32; 32] = {
+    let (mut levels, mut step) = ([1.0; 32], 31);
+    while step > 1 {
+        levels[step - 1] = levels[step] * 0.841_395;
+        step -= 1;
+    }
+    levels[0] = 0.0;
+    levels
+};
+
+/// Counts up to a period. Unlike the other chips' timers, it feels a new period at once.
+#[derive(Clone, Copy, Default)]
+struct Counter {
+    count: u32,
+    /// `None` while no voice listens to it.
+    period: Option<u32>,
+    /// How often it has come round.
+    laps: u32,
+}
+
+impl Counter {
+    fn set(&mut self, period: u32, held: bool) {
+        if !held {
+            *self = Self::default();
+        }
+        self.period = Some(period);
+    }
+
+    fn left(&self) -> u32 {
+        self.period.map_or(u32::MAX, |period| period.saturating_sub(self.count).max(1))
+    }
+
+    /// Whether it came round.
+    fn advance(&mut self, cycles: u32) -> bool {
+        let Some(period) = self.period else { return false };
+        self.count += cycles;
+        let lapped = self.count >= period;
+        if lapped {
+            (self.count, self.laps) = (0, self.laps.wrapping_add(1));
+        }
+        lapped
+    }
+}
+
+/// A voice's bits of the mixer register, and its volume register.
+#[derive(Clone, Copy, Default)]
+struct Setting {
+    noisy: bool,
+    buzzing: bool,
+    level: f32,
+}
+
+#[derive(Default)]
+pub struct Ym2149 {
+    squares: [Counter; 3],
+    envelope: Counter,
+    noise: Counter,
+    shift_register: u32,
+}
+
+impl Ym2149 {
+    fn write(&mut self, tones: &Tones) -> [Setting; 3] {
+        const CLOCK: f32 = Ym2149::CLOCK as f32;
+        (self.envelope.period, self.noise.period) = (None, None);
+        std::array::from_fn(|voice| {
+            self.squares[voice].period = None;
+            let Some(tone) = tones[voice] else { return Setting::default() };
+            let noisy = matches!(tone.wave, Wave::Noise | Wave::NoisySquare);
+            let buzzing = matches!(tone.wave, Wave::Buzz | Wave::BuzzSquare);
+            if !tone.held {
+                self.squares[voice] = Counter::default();
+            }
+            if !matches!(tone.wave, Wave::Noise | Wave::Buzz) {
+                self.squares[voice].set(divisor(CLOCK / 2.0, tone.pitch, 1..=4095), true);
+            }
+            if buzzing {
+                self.envelope.set(divisor(CLOCK / 32.0, tone.pitch, 1..=65_535), tone.held);
+            }
+            if noisy {
+                self.noise.set(2 * tone.noise_period, tone.held);
+                if !tone.held || self.shift_register == 0 {
+                    self.shift_register = 0x1_2345;
+                }
+            }
+            // Volume 15 is full, and each below it is 3 dB softer, which halves the power.
+            let volume = (15.0 + 2.0 * tone.volume.log2()).round() as usize;
+            Setting { noisy, buzzing, level: LEVELS[if volume < 2 { volume } else { 2 * volume + 1 }] }
+        })
+    }
+}
+
+impl Chip for Ym2149 {
+    const MODEL: Model = Model::AtariSt;
+    /// The counters run at an eighth of the chip's clock.
+    const CLOCK: u32 = 2_005_312 / 8;
+    const WIRING: Wiring = Wiring::mono(0.34, 25.0, 8000.0);
+
+    fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
+        let settings = self.write(tones);
+        let mut cycle = 0;
+        while cycle < cycles {
+            for (voice, (square, setting)) in self.squares.iter().zip(settings).enumerate() {
+                let high = (square.period.is_none() || square.laps % 2 == 0)
+                    && (!setting.noisy || self.shift_register & 1 == 1);
+                let level = if setting.buzzing { LEVELS[31 - self.envelope.laps as usize % 32] } else { setting.level };
+                output(voice, cycle, if high { level } else { 0.0 });
+            }
+            let counters = self.squares.iter().chain([&self.envelope, &self.noise]);
+            let wait = counters.map(Counter::left).fold(cycles - cycle, u32::min);
+            for counter in self.squares.iter_mut().chain([&mut self.envelope]) {
+                counter.advance(wait);
+            }
+            if self.noise.advance(wait) {
+                let bits = self.shift_register;
+                self.shift_register = bits >> 1 | ((bits ^ bits >> 3) & 1) << 16;
+            }
+            cycle += wait;
+        }
+    }
+}

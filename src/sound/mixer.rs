@@ -1,0 +1,209 @@
+//! Runs the five chips a tick at a time, through their filters and into one pair of outputs.
+
+use std::sync::Arc;
+
+use super::chip::{Chip, MOST_VOICES, Paula, Pico8, Tic80, Tones, Vic20, Ym2149};
+use super::filter::{TwoPole, one_pole};
+use super::player::Ticks;
+use super::program::{Orders, Program, Take};
+use super::steps::{LATENCY, Steps};
+use crate::machine::Model;
+use crate::math::Time;
+
+/// How long before a seek's target the filters start. The slowest has then forgotten all but 1/15,000 of its past.
+const PRE_ROLL: Time = Time::from_millis(300);
+/// A seek follows a held note from at most this many ticks back. An older one has the right sound in another phase.
+const LOOK_BACK: i64 = 600;
+/// A silent chip is left alone after this many ticks, when its filters have died away.
+const RING_OUT: u32 = 40;
+
+/// A chip, whichever it is, with all that follows it.
+trait Strip: Send {
+    /// Puts the oscillators where they are at the start of `tick`, and empties the filters.
+    fn restart(&mut self, program: &Program, tick: i64);
+    /// Adds one tick to `frames`.
+    fn mix(&mut self, program: &Program, tick: i64, frames: &mut [[f32; 2]]);
+}
+
+struct Wired<C> {
+    chip: C,
+    rate: u32,
+    takes: [Option<Take>; MOST_VOICES],
+    levels: [[f32; 2]; MOST_VOICES],
+    silent_ticks: u32,
+    steps: Steps,
+    highpassed: [f32; 2],
+    lowpassed: [f32; 2],
+    led_filter: [TwoPole; 2],
+}
+
+impl<C: Chip + Send + 'static> Wired<C> {
+    fn boxed(rate: u32, samples: usize) -> Box<dyn Strip> {
+        let mut led_filter = TwoPole::default();
+        led_filter.tune(Paula::LED_FILTER.0, Paula::LED_FILTER.1, rate as f32);
+        Box::new(Self {
+            chip: C::default(),
+            rate,
+            takes: [None; MOST_VOICES],
+            levels: [[0.0; 2]; MOST_VOICES],
+            silent_ticks: RING_OUT,
+            steps: Steps::new(samples),
+            highpassed: [0.0; 2],
+            lowpassed: [0.0; 2],
+            led_filter: [led_filter; 2],
+        })
+    }
+
+    /// The chip's first cycle in a tick, and how many it has.
+    fn cycles(ticks: Ticks, tick: i64) -> (i64, u32) {
+        let [first, next] = [tick, tick + 1].map(|tick| -(Time::ZERO - ticks.start(tick)).frame(C::CLOCK));
+        (first, (next - first) as u32)
+    }
+
+    fn tones<'a>(&mut self, orders: &Orders<'a>) -> Tones<'a> {
+        let before = std::mem::replace(&mut self.takes, orders.voices.map(|voice| voice.map(|voice| voice.take)));
+        std::array::from_fn(|index| {
+            let mut tone = orders.voices[index]?.tone;
+            tone.held = before[index] == self.takes[index];
+            Some(tone)
+        })
+    }
+
+    fn empty_filters(&mut self) {
+        self.steps.clear();
+        (self.highpassed, self.lowpassed) = ([0.0; 2], [0.0; 2]);
+        self.led_filter.iter_mut().for_each(TwoPole::clear);
+    }
+
+    fn filter(&mut self, muffled: bool, frames: &mut [[f32; 2]]) {
+        // Summing the differences with a leak both restores the wave and is the high-pass.
+        let keep = 1.0 - one_pole(C::WIRING.highpass, self.rate as f32);
+        let follow = one_pole(C::WIRING.lowpass, self.rate as f32);
+        let (mut high, mut low, mut led_filter) = (self.highpassed, self.lowpassed, self.led_filter);
+        for (frame, difference) in frames.iter_mut().zip(self.steps.differences()) {
+            for side in 0..2 {
+                high[side] = high[side] * keep + difference[side];
+                low[side] = low[side] * (1.0 - follow) + high[side] * follow;
+                // It runs even when it is off, so that it is switched in without a click.
+                let dull = if C::MODEL == Model::Amiga { led_filter[side].pass(low[side]) } else { 0.0 };
+                frame[side] += if muffled { dull } else { low[side] };
+            }
+        }
+        (self.highpassed, self.lowpassed, self.led_filter) = (high, low, led_filter);
+        self.steps.advance(frames.len());
+        // Left to decay, the sums would become subnormal numbers, which are slow.
+        if high.iter().all(|level| level.abs() < 1e-12) {
+            (self.highpassed, self.lowpassed) = ([0.0; 2], [0.0; 2]);
+            self.led_filter.iter_mut().for_each(TwoPole::clear);
+        }
+    }
+}
+
+impl<C: Chip + Send + 'static> Strip for Wired<C> {
+    fn restart(&mut self, program: &Program, tick: i64) {
+        (self.chip, self.takes, self.levels) = Default::default();
+        self.silent_ticks = RING_OUT;
+        self.empty_filters();
+        let oldest = program.orders(C::MODEL, tick).voices.iter().flatten().map(|voice| voice.take.since).min();
+        for tick in oldest.unwrap_or(tick).max(tick - LOOK_BACK)..tick {
+            let tones = self.tones(&program.orders(C::MODEL, tick));
+            self.chip.play(&tones, Self::cycles(program.ticks(), tick).1, &mut |_, _, _| {});
+        }
+    }
+
+    fn mix(&mut self, program: &Program, tick: i64, frames: &mut [[f32; 2]]) {
+        let orders = program.orders(C::MODEL, tick);
+        let tones = self.tones(&orders);
+        self.silent_ticks = if tones.iter().any(Option::is_some) { 0 } else { self.silent_ticks.saturating_add(1) };
+        if self.silent_ticks >= RING_OUT {
+            return;
+        }
+
+        let (first, cycles) = Self::cycles(program.ticks(), tick);
+        let first_sample = program.ticks().start(tick).frame(self.rate);
+        let lead = i128::from(first) * i128::from(self.rate) - i128::from(first_sample) * i128::from(C::CLOCK);
+        let (offset, pace) = (lead as f32 / C::CLOCK as f32, self.rate as f32 / C::CLOCK as f32);
+        let gains = C::WIRING.gains.map(|[left, right]| [left * orders.mix[0], right * orders.mix[1]]);
+        self.chip.play(&tones, cycles, &mut |voice, cycle, level| {
+            let now = gains[voice].map(|gain| gain * level);
+            let before = std::mem::replace(&mut self.levels[voice], now);
+            if now != before {
+                self.steps.add(offset + cycle as f32 * pace, [now[0] - before[0], now[1] - before[1]]);
+            }
+        });
+        self.filter(tones.iter().flatten().any(|tone| tone.sample.is_some_and(|sample| sample.muffled)), frames);
+    }
+}
+
+pub struct Mixer {
+    program: Arc<Program>,
+    rate: u32,
+    strips: [Box<dyn Strip>; 5],
+    next_tick: i64,
+    /// The last tick's frames, of which the first has the number `first`.
+    frames: Vec<[f32; 2]>,
+    first: i64,
+}
+
+impl Mixer {
+    /// It needs a [`seek`](Self::seek) before anything else.
+    pub fn new(program: Arc<Program>, rate: u32) -> Self {
+        let samples = Ticks::LONGEST.frame(rate) as usize + 2;
+        let strips = [
+            Wired::<Paula>::boxed,
+            Wired::<Ym2149>::boxed,
+            Wired::<Tic80>::boxed,
+            Wired::<Pico8>::boxed,
+            Wired::<Vic20>::boxed,
+        ];
+        let strips = strips.map(|boxed| boxed(rate, samples));
+        Self { program, rate, strips, next_tick: 0, frames: Vec::with_capacity(samples), first: 0 }
+    }
+
+    pub fn seek(&mut self, time: Time) {
+        self.next_tick = self.program.ticks().at(time - PRE_ROLL);
+        for strip in &mut self.strips {
+            strip.restart(&self.program, self.next_tick);
+        }
+        self.mix_tick();
+        self.mix_up_to(time.frame(self.rate));
+    }
+
+    /// Writes the frames from number `position` on, which must not go back without a seek.
+    pub fn fill(&mut self, mut position: i64, mut frames: &mut [[f32; 2]]) {
+        while !frames.is_empty() {
+            self.mix_up_to(position);
+            let ready = &self.frames[(position - self.first) as usize..];
+            let (now, later) = frames.split_at_mut(ready.len().min(frames.len()));
+            for (frame, mixed) in now.iter_mut().zip(ready) {
+                *frame = mixed.map(limit);
+            }
+            position += now.len() as i64;
+            frames = later;
+        }
+    }
+
+    fn mix_up_to(&mut self, position: i64) {
+        while position >= self.first + self.frames.len() as i64 {
+            self.mix_tick();
+        }
+    }
+
+    fn mix_tick(&mut self) {
+        let [first, next] = [0, 1].map(|ahead| self.program.ticks().start(self.next_tick + ahead).frame(self.rate));
+        self.first = first - LATENCY;
+        self.frames.clear();
+        self.frames.resize((next - first) as usize, [0.0; 2]);
+        for strip in &mut self.strips {
+            strip.mix(&self.program, self.next_tick, &mut self.frames);
+        }
+        self.next_tick += 1;
+    }
+}
+
+/// Bends the peaks of a score that is mixed too loud, so that they never clip. Below the knee it changes nothing.
+fn limit(level: f32) -> f32 {
+    const KNEE: f32 = 0.85;
+    let over = (level.abs() - KNEE).max(0.0);
+    level.clamp(-KNEE, KNEE) + (over / (1.0 + over / (1.0 - KNEE))).copysign(level)
+}

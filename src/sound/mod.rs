@@ -1,0 +1,30 @@
+//! The score, and the five chips that play it.
+//!
+//! ```text
+//! score → arrangement → program → chips → band-limited steps → mixer → stream
+//! ```
+//!
+//! What each voice plays at a tick is a pure function of that tick, like a frame of the picture. Only oscillators and
+//! filters have state, and a seek rebuilds it from the start of the notes that are sounding.
+
+mod arrangement;
+mod chip;
+mod corda;
+mod filter;
+mod mixer;
+mod player;
+mod program;
+mod recording;
+mod sampler;
+mod scopes;
+mod score;
+mod soundtrack;
+mod steps;
+mod stream;
+
+pub use arrangement::{ArrangeError, Cue, Onset};
+pub use recording::Recording;
+pub use scopes::{Scope, Scopes};
+pub use score::{InstrumentId, Pitch, Score, ScoreError, Unknown};
+pub use soundtrack::Soundtrack;
+pub use stream::Stream;

@@ -1,0 +1,92 @@
+//! Oscilloscope traces of a chip's voices, for the X-ray.
+
+use arrayvec::ArrayString;
+
+use super::chip::{self, Chip, MOST_VOICES, Paula, Pico8, Tic80, Vic20, Ym2149};
+use super::program::{Orders, Program};
+use super::score::Pitch;
+use crate::machine::Model;
+use crate::math::Time;
+
+/// One cycle of a low bass note.
+const SWEEP: Time = Time::from_millis(16);
+
+/// What one voice plays at an instant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    /// 16 ms of its output, centered on zero. It starts with a cycle, so a steady note stands still.
+    pub trace: [i8; Self::POINTS],
+    /// The instrument's name; empty if the voice is silent or plays no score.
+    pub instrument: ArrayString<64>,
+    /// The note as it is written.
+    pub note: Option<Pitch>,
+}
+
+impl Scope {
+    /// The length of a trace.
+    pub const POINTS: usize = 256;
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self { trace: [0; Self::POINTS], instrument: ArrayString::new(), note: None }
+    }
+}
+
+/// A scope for each voice of one chip.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scopes {
+    scopes: [Scope; MOST_VOICES],
+    voices: usize,
+}
+
+impl Scopes {
+    /// As many as the chip has voices.
+    pub fn voices(&self) -> &[Scope] {
+        &self.scopes[..self.voices]
+    }
+
+    pub(super) fn measure(&mut self, program: &Program, model: Model, time: Time) {
+        let orders = program.orders(model, program.ticks().at(time));
+        let levels = match model {
+            Model::Amiga => sweep::<Paula>(&orders),
+            Model::AtariSt => sweep::<Ym2149>(&orders),
+            Model::Tic80 => sweep::<Tic80>(&orders),
+            Model::Pico8 => sweep::<Pico8>(&orders),
+            Model::Vic20 => sweep::<Vic20>(&orders),
+        };
+        // Two chips swing both ways from zero, and the others only up.
+        let scale = if matches!(model, Model::Amiga | Model::Pico8) { 127.0 } else { 254.0 };
+        self.voices = chip::voices(model);
+        for ((scope, levels), voice) in self.scopes.iter_mut().zip(levels).zip(orders.voices) {
+            let (low, high) =
+                levels.iter().fold((f32::MAX, f32::MIN), |(low, high), &level| (low.min(level), high.max(level)));
+            let note = voice.and_then(|voice| voice.note);
+            let instrument =
+                note.zip(program.arrangement()).map(|(note, music)| &music.score.instruments[note.instrument.index()]);
+            *scope = Scope {
+                trace: levels.map(|level| ((level - (low + high) / 2.0) * scale) as i8),
+                instrument: instrument
+                    .and_then(|instrument| ArrayString::from(&instrument.name).ok())
+                    .unwrap_or_default(),
+                note: note.map(|note| note.pitch),
+            };
+        }
+    }
+}
+
+/// Gives the orders to a fresh chip, and notes each voice's level at even intervals.
+fn sweep<C: Chip>(orders: &Orders) -> [[f32; Scope::POINTS]; MOST_VOICES] {
+    let cycles = SWEEP.frame(C::CLOCK) as u32;
+    let mut traces = [[None; Scope::POINTS]; MOST_VOICES];
+    C::default().play(&orders.voices.map(|voice| voice.map(|voice| voice.tone)), cycles, &mut |voice, cycle, level| {
+        traces[voice][(u64::from(cycle) * Scope::POINTS as u64 / u64::from(cycles)) as usize] = Some(level);
+    });
+    traces.map(|trace| {
+        let mut held = 0.0;
+        trace.map(|level| {
+            held = level.unwrap_or(held);
+            held
+        })
+    })
+}

@@ -1,0 +1,190 @@
+//! Instruments: how a note unfolds, tick by tick.
+
+use std::collections::BTreeMap;
+
+use super::CHIPS;
+use super::pattern::{Chord, FULL_VOLUME, Pitch};
+use super::table::Table;
+use super::words::{Line, ScoreError, Unknown, choice, exactly, number, options};
+use crate::machine::Model;
+use crate::sound::chip::{Sample, Wave};
+use crate::sound::sampler::{Glide, Layer, Oscillator, Patch};
+
+const MOST_LAYERS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vibrato {
+    /// Ticks before it starts.
+    pub delay: i64,
+    /// Semitones either way.
+    pub depth: f32,
+    /// Ticks a cycle.
+    pub period: f32,
+}
+
+#[derive(Debug)]
+pub struct Instrument {
+    pub name: String,
+    pub model: Model,
+    /// What it plays as a drum. On the Amiga, also its highest note.
+    pub note: Pitch,
+    pub wave: Table<Wave>,
+    pub volume: Table<f32>,
+    /// Semitones above the note.
+    pub pitch: Table<f32>,
+    /// The YM2149's noise period.
+    pub noise: Table<f32>,
+    pub vibrato: Vibrato,
+    /// Ticks for each note of a chord.
+    pub arpeggio: i64,
+    /// Ticks that a slide takes.
+    pub glide: i64,
+    /// Ticks to fade once the note is let go.
+    pub release: i64,
+    pub patch: Patch,
+    /// A sample for each chord that the score asks of an Amiga instrument.
+    pub samples: BTreeMap<Chord, Sample>,
+}
+
+impl Instrument {
+    pub(super) fn parse(name: &str, head: &Line, body: &[Line]) -> Result<Self, ScoreError> {
+        let chip = name.split_once('-').ok_or_else(|| head.error("an instrument's name is like `amiga-lead`"))?.0;
+        let model = choice("chip", chip, &CHIPS).map_err(|unknown| head.error(unknown))?;
+        let mut instrument = Self {
+            name: name.to_owned(),
+            model,
+            note: Pitch(60),
+            wave: Table::constant(Wave::Square),
+            volume: Table::constant(FULL_VOLUME.into()),
+            pitch: Table::constant(0.0),
+            noise: Table::constant(1.0),
+            vibrato: Vibrato::default(),
+            arpeggio: 1,
+            glide: 4,
+            release: 0,
+            patch: Patch::default(),
+            samples: BTreeMap::new(),
+        };
+        let mut seen = Vec::new();
+        for line in body {
+            line.read(|key, values| {
+                if key != "layer" && seen.contains(&key) {
+                    return Err(format!("`{name}` already has a `{key}` line"));
+                }
+                seen.push(key);
+                instrument.set(key, values)
+            })?;
+        }
+        if model == Model::Amiga && instrument.patch.layers.is_empty() {
+            return Err(head.error("an Amiga instrument needs a `layer` to make its sample from"));
+        }
+        Ok(instrument)
+    }
+
+    fn set(&mut self, key: &str, values: &[&str]) -> Result<(), String> {
+        let ticks = |least| number(key, exactly::<1>(values, &format!("{key} TICKS"))?[0], least..=1024);
+        match (key, self.model) {
+            ("note", _) => {
+                let [note] = exactly(values, "note NOTE")?;
+                self.note = Pitch::parse(note).ok_or_else(|| format!("expected a note such as `Ab4`, not `{note}`"))?;
+            }
+            ("volume", _) => self.volume = Table::of_numbers("a volume", values, 0.0..=FULL_VOLUME.into())?,
+            ("pitch", _) => self.pitch = Table::of_numbers("a pitch", values, -96.0..=96.0)?,
+            ("arpeggio", _) => self.arpeggio = ticks(1)?,
+            ("glide", _) => self.glide = ticks(1)?,
+            ("release", _) => self.release = ticks(0)?,
+            ("vibrato", _) => {
+                let [delay, cents, period] = options(values, ["delay", "cents", "period"])?;
+                self.vibrato = Vibrato {
+                    delay: number("delay", delay.unwrap_or("0"), 0..=1024)?,
+                    depth: number("cents", cents.unwrap_or("20"), 0.0..=1200.0)? / 100.0,
+                    period: number("period", period.unwrap_or("10"), 2.0..=1024.0)?,
+                };
+            }
+            ("sample", Model::Amiga) => {
+                let [length, looped, drive, filter] = options(values, ["length", "loop", "drive", "filter"])?;
+                self.patch.once = seconds("length", length.unwrap_or("0"))?;
+                self.patch.looped = seconds("loop", looped.unwrap_or("0"))?;
+                self.patch.drive = number("drive", drive.unwrap_or("0"), 0.0..=20.0)?;
+                self.patch.muffled = choice("filter", filter.unwrap_or("off"), &[("off", false), ("on", true)])?;
+            }
+            ("layer", Model::Amiga) if self.patch.layers.len() == MOST_LAYERS => {
+                return Err(format!("a sample can have at most {MOST_LAYERS} layers"));
+            }
+            ("layer", Model::Amiga) => self.patch.layers.push(parse_layer(values)?),
+            ("noise", Model::AtariSt) => self.noise = Table::of_numbers("a noise period", values, 1.0..=31.0)?,
+            ("wave", model) if model != Model::Amiga => {
+                self.wave = Table::parse(values, |word, _| parse_wave(model, word))?
+            }
+            (_, model) => {
+                let own: &[_] = match model {
+                    Model::Amiga => &["sample", "layer"],
+                    Model::AtariSt => &["wave", "noise"],
+                    _ => &["wave"],
+                };
+                let common = ["note", "volume", "pitch", "arpeggio", "glide", "release", "vibrato"];
+                return Err(
+                    Unknown::among("setting of this chip called", key, own.iter().copied().chain(common)).into()
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse_wave(model: Model, word: &str) -> Result<Wave, String> {
+    use Wave::*;
+    let named: &[_] = match (model, word.split_once('=')) {
+        (Model::Tic80, Some(("poke", byte))) => return number("a poked byte", byte, 0..=63).map(Poke),
+        (Model::Vic20, Some(("shift", byte))) => return number("a shift register", byte, 0..=255).map(Shift),
+        (Model::Tic80, _) if word.len() > 16 => {
+            let digits = u128::from_str_radix(word, 16).ok().filter(|_| word.len() == 32);
+            return digits.map(Nibbles).ok_or_else(|| format!("a waveform is 32 hexadecimal digits, not `{word}`"));
+        }
+        (Model::AtariSt, _) => {
+            &[("square", Square), ("noise", Noise), ("both", NoisySquare), ("buzz", Buzz), ("buzz-square", BuzzSquare)]
+        }
+        (Model::Tic80, _) => &[("square", Square), ("noise", Noise), ("triangle", Triangle), ("saw", Saw)],
+        (Model::Pico8, _) => &[
+            ("triangle", Triangle),
+            ("tilted", TiltedSaw),
+            ("saw", Saw),
+            ("square", Square),
+            ("pulse", Pulse),
+            ("organ", Organ),
+            ("noise", Noise),
+        ],
+        _ => &[("square", Square)],
+    };
+    Ok(choice("wave of this chip called", word, named)?)
+}
+
+/// Reads milliseconds.
+fn seconds(what: &str, word: &str) -> Result<f32, String> {
+    Ok(number(what, word, 0.0..=4000.0)? / 1000.0)
+}
+
+fn parse_layer(words: &[&str]) -> Result<Layer, String> {
+    use Oscillator::*;
+    let (shape, words) = words.split_first().ok_or("expected `layer SHAPE`, such as `layer saw`")?;
+    let shapes = [("sine", Sine), ("saw", Saw), ("square", Square), ("noise", Noise)];
+    let [level, pitch, lowpass, highpass, resonance] =
+        options(words, ["level", "pitch", "lowpass", "highpass", "resonance"])?;
+    let glide = |what, word: &str, range: std::ops::RangeInclusive<f32>| -> Result<Glide, String> {
+        let (values, time) = word.split_once(':').unwrap_or((word, "100"));
+        let (from, to) = values.split_once('>').unwrap_or((values, values));
+        Ok(Glide {
+            from: number(what, from, range.clone())?,
+            to: number(what, to, range)?,
+            time: seconds("a time", time)?,
+        })
+    };
+    Ok(Layer {
+        oscillator: choice("shape", shape, &shapes)?,
+        level: glide("level", level.unwrap_or("100"), 0.0..=1000.0)?,
+        pitch: glide("pitch", pitch.unwrap_or("0"), -48.0..=72.0)?,
+        lowpass: glide("lowpass", lowpass.unwrap_or("12000"), 20.0..=12000.0)?,
+        highpass: number("highpass", highpass.unwrap_or("0"), 0.0..=12000.0)?,
+        resonance: number("resonance", resonance.unwrap_or("0.7"), 0.5..=10.0)?,
+    })
+}

@@ -1,0 +1,121 @@
+//! The score: instruments, patterns and sections, read from text. `docs/score.md` describes the format.
+
+mod instrument;
+mod pattern;
+mod section;
+mod table;
+mod words;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+pub(super) use instrument::Instrument;
+pub(super) use pattern::FULL_VOLUME;
+use pattern::Pattern;
+pub use pattern::Pitch;
+use section::Arranger;
+pub(super) use section::{Lane, Mix, Note, Section};
+use words::Line;
+pub use words::{ScoreError, Unknown};
+
+use crate::machine::Model;
+
+/// A row is a sixteenth note.
+pub(super) const ROWS_PER_BAR: i64 = 16;
+
+const VERSION: &str = "1";
+const MOST_BYTES: usize = 1 << 20;
+/// The most instruments, and the most sections.
+const MOST_OF_A_KIND: usize = 256;
+const CHIPS: [(&str, Model); 5] = [
+    ("amiga", Model::Amiga),
+    ("st", Model::AtariSt),
+    ("tic", Model::Tic80),
+    ("pico", Model::Pico8),
+    ("vic", Model::Vic20),
+];
+
+/// An instrument of one score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstrumentId(u16);
+
+impl InstrumentId {
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Music in named sections, which a [`Soundtrack`](super::Soundtrack) puts in order. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Score {
+    pub(super) instruments: Arc<[Instrument]>,
+    pub(super) sections: Arc<[Section]>,
+}
+
+impl Score {
+    /// Reads a score of up to 1 MB, and synthesizes its Amiga samples.
+    pub fn parse(text: &str) -> Result<Self, ScoreError> {
+        let at_top = |message: &str| ScoreError { line: 1, message: message.into() };
+        if text.len() > MOST_BYTES {
+            return Err(at_top("a score can be at most 1 MB long"));
+        }
+        let text = text.trim_start_matches('\u{feff}').to_lowercase();
+        let lines = Line::all(&text)?;
+        let (first, lines) = lines.split_first().ok_or_else(|| at_top("the score is empty"))?;
+        first.read(|keyword, words| match (keyword, words) {
+            ("score", [VERSION]) => Ok(()),
+            ("score", [other]) => Err(format!("this program reads version {VERSION} of the score format, not {other}")),
+            _ => Err(format!("a score begins with its format's version: `score {VERSION}`")),
+        })?;
+
+        let (mut instruments, mut patterns, mut sections) = (Vec::new(), HashMap::new(), Vec::new());
+        patterns.insert("rest", Pattern::rest());
+        let mut names = HashSet::from([(false, "rest")]);
+        const KINDS: [&str; 3] = ["instrument", "pattern", "section"];
+        // A misspelled heading is still taken for one, so that the message is about the spelling.
+        let is_heading = |line: &Line| KINDS.iter().any(|kind| strsim::osa_distance(kind, line.words[0]) <= 1);
+        for block in lines.chunk_by(|_, next| !is_heading(next)) {
+            let (head, body) = (&block[0], &block[1..]);
+            let (kind, name) = head.read(|kind, words| match (kind, words) {
+                _ if !KINDS.contains(&kind) => Err(Unknown::among("heading", kind, KINDS).into()),
+                // An order list names both patterns and instruments, so those two cannot share a name.
+                (_, &[name, ..]) if !names.insert((kind == "section", name)) => {
+                    Err(format!("the name `{name}` is taken"))
+                }
+                ("section", &[name, ..]) | (_, &[name]) => Ok((kind, name)),
+                _ => Err(format!("expected `{kind} NAME`")),
+            })?;
+            match kind {
+                "instrument" => instruments.push(Instrument::parse(name, head, body)?),
+                "pattern" => drop(patterns.insert(name, Pattern::parse(head, body)?)),
+                _ => sections.push((name, head, body)),
+            }
+            if instruments.len().max(sections.len()) > MOST_OF_A_KIND {
+                return Err(head.error(format!("a score can have at most {MOST_OF_A_KIND} {kind}s")));
+            }
+        }
+
+        let mut arranger = Arranger::new(instruments, patterns);
+        let sections = sections.into_iter().map(|(name, head, body)| arranger.section(name, head, body));
+        Ok(Self { sections: sections.collect::<Result<_, _>>()?, instruments: arranger.instruments.into() })
+    }
+
+    /// The names of its sections, in the file's order.
+    pub fn sections(&self) -> impl Iterator<Item = &str> + Clone {
+        self.sections.iter().map(|section| section.name.as_str())
+    }
+
+    pub(super) fn section(&self, name: &str) -> Result<usize, Unknown> {
+        find("section", name, self.sections())
+    }
+
+    pub(super) fn instrument(&self, name: &str) -> Result<InstrumentId, Unknown> {
+        let names = self.instruments.iter().map(|instrument| instrument.name.as_str());
+        find("instrument", name, names).map(|index| InstrumentId(index as u16))
+    }
+}
+
+fn find<'a>(kind: &'static str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Unknown> {
+    let name = name.to_lowercase();
+    known.clone().position(|known| known == name).ok_or_else(|| Unknown::among(kind, &name, known))
+}

@@ -1,0 +1,233 @@
+//! Sections: order lists of patterns, one to a line, unrolled into the notes of each voice.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::pattern::{Action, Cell, Chord, FULL_VOLUME, Pattern, Pitch, parse_volume};
+use super::words::{Line, ScoreError, Unknown, choice, marked, number, options};
+use super::{CHIPS, Instrument, InstrumentId, ROWS_PER_BAR};
+use crate::machine::Model;
+use crate::sound::chip::{self, CHIP_MEMORY};
+
+const MOST_BARS: i64 = 1024;
+const MOST_LANES: usize = 64;
+const MOST_CELLS: usize = 250_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Note {
+    pub row: i64,
+    /// The row on which it is let go.
+    pub end: i64,
+    /// The row on which its tables began: an earlier note's, if it was slid into.
+    pub attack: i64,
+    pub instrument: InstrumentId,
+    pub pitch: Pitch,
+    pub slide_from: Pitch,
+    pub chord: Chord,
+    pub volume: u8,
+}
+
+/// One order list. Where several share a voice, the last that has something to play gets it.
+#[derive(Debug)]
+pub struct Lane {
+    pub model: Model,
+    pub voice: usize,
+    pub notes: Vec<Note>,
+}
+
+/// The gains of a chip's left and right outputs.
+pub type Mix = [f32; 2];
+
+#[derive(Debug)]
+pub struct Section {
+    pub name: String,
+    pub rows: i64,
+    /// The row from which a longer cue repeats it.
+    pub repeat_from: i64,
+    /// The number of rows at its end that are kept for the end of a cue.
+    pub ending: i64,
+    pub lanes: Vec<Lane>,
+    /// By [`Model`].
+    pub mix: [Mix; 5],
+    /// Each instrument's notes, whichever lane they are in, one to a row.
+    pub onsets: BTreeMap<InstrumentId, Vec<Note>>,
+}
+
+/// What the order lists can name, and how much of the score's allowance they have used.
+pub(super) struct Arranger<'a> {
+    patterns: HashMap<&'a str, Pattern<'a>>,
+    ids: HashMap<String, InstrumentId>,
+    pub instruments: Vec<Instrument>,
+    cells: usize,
+    sample_bytes: usize,
+}
+
+impl<'a> Arranger<'a> {
+    pub fn new(instruments: Vec<Instrument>, patterns: HashMap<&'a str, Pattern<'a>>) -> Self {
+        let ids = (0..).zip(&instruments).map(|(id, instrument)| (instrument.name.clone(), InstrumentId(id))).collect();
+        Self { patterns, ids, instruments, cells: 0, sample_bytes: 0 }
+    }
+
+    pub fn section(&mut self, name: &str, head: &Line, body: &[Line]) -> Result<Section, ScoreError> {
+        let mut section = head.read(|_, words| Section::empty(name, &words[1..]))?;
+        for line in body {
+            line.read(|first, words| match first {
+                "mix" => section.set_mix(words),
+                _ if section.lanes.len() == MOST_LANES => {
+                    Err(format!("a section can have at most {MOST_LANES} order lists"))
+                }
+                voice => self.lane(voice, words, section.rows).map(|lane| section.lanes.push(lane)),
+            })?;
+        }
+        for note in section.lanes.iter().flat_map(|lane| &lane.notes) {
+            section.onsets.entry(note.instrument).or_default().push(*note);
+        }
+        for notes in section.onsets.values_mut() {
+            notes.sort_by_key(|note| note.row);
+            notes.dedup_by_key(|note| note.row);
+        }
+        Ok(section)
+    }
+
+    fn lane(&mut self, voice: &str, words: &[&str], rows: i64) -> Result<Lane, String> {
+        let (chip, voice) = voice
+            .split_once('.')
+            .ok_or_else(|| format!("expected a voice such as `amiga.1`, or `mix`, not `{voice}`"))?;
+        let model = choice("chip", chip, &CHIPS)?;
+        let voice = number("this chip's voice", voice, 1..=chip::voices(model))? - 1;
+        let mut lane = Lane { model, voice, notes: Vec::new() };
+        let (mut instrument, mut start, mut delay) = (None, 0, 0);
+        for &word in words {
+            if let Some(rows) = word.strip_prefix("delay=") {
+                delay = number("delay", rows, 0..=64)?;
+                continue;
+            }
+            if let Some(&id) = self.ids.get(word) {
+                instrument = Some(id);
+                continue;
+            }
+            let (name, [transpose, volume, times]) = marked(word, ['^', '@', '*']);
+            let transpose = number("a transposition", transpose.unwrap_or("0"), -96..=96)?;
+            let volume = parse_volume(volume)?;
+            let Some(pattern) = self.patterns.get(name) else {
+                let names = self.patterns.keys().copied().chain(self.ids.keys().map(String::as_str));
+                return Err(Unknown::among("pattern or instrument", name, names).into());
+            };
+            for _ in 0..number("a count of repeats", times.unwrap_or("1"), 1..=MOST_BARS)? {
+                self.cells += pattern.cells.len() + 1;
+                if self.cells > MOST_CELLS {
+                    return Err(format!("a score can play at most {MOST_CELLS} notes"));
+                }
+                if start + pattern.rows > rows {
+                    return Err(format!("`{name}` runs past the section's {} bars", rows / ROWS_PER_BAR));
+                }
+                for cell in &pattern.cells {
+                    let volume = (u16::from(cell.volume) * u16::from(volume)).div_ceil(FULL_VOLUME.into()) as u8;
+                    let cell = Cell { row: start + cell.row, volume, ..*cell };
+                    self.play(&mut lane, chip, instrument, cell, transpose)
+                        .map_err(|why| format!("in `{name}`, {why}"))?;
+                }
+                start += pattern.rows;
+            }
+        }
+        lane.release(start);
+        for note in &mut lane.notes {
+            (note.row, note.end, note.attack) = (note.row + delay, note.end + delay, note.attack + delay);
+        }
+        lane.notes.retain(|note| note.row < rows);
+        if model == Model::Amiga {
+            lane.notes.iter().try_for_each(|note| self.make_sample(note))?;
+        }
+        Ok(lane)
+    }
+
+    fn play(
+        &self,
+        lane: &mut Lane,
+        chip: &str,
+        chosen: Option<InstrumentId>,
+        cell: Cell,
+        transpose: i32,
+    ) -> Result<(), String> {
+        let held = lane.notes.last().filter(|note| note.end > cell.row).copied();
+        lane.release(cell.row);
+        let (id, pitch) = match cell.action {
+            Action::Release => return Ok(()),
+            Action::Strike(pitch) | Action::SlideTo(pitch) => {
+                (chosen.ok_or("a note has no instrument: name one before the pattern")?, pitch)
+            }
+            Action::Drum(role) => {
+                let name = format!("{chip}-{role}");
+                let unknown = || Unknown::among("instrument", &name, self.ids.keys().map(String::as_str));
+                let id = *self.ids.get(&name).ok_or_else(unknown)?;
+                (id, self.instruments[id.index()].note)
+            }
+        };
+        let (instrument, pitch) = (&self.instruments[id.index()], Pitch(pitch.0 + transpose));
+        if instrument.model != lane.model {
+            return Err(format!("`{}` is not an instrument of `{chip}`", instrument.name));
+        }
+        let range = chip::range(lane.model, lane.voice, instrument.note.0);
+        if !range.contains(&pitch.0) {
+            let (lowest, highest) = (Pitch(*range.start()), Pitch(*range.end()));
+            return Err(format!("{pitch} is out of reach: here `{}` plays {lowest} to {highest}", instrument.name));
+        }
+        let slid = held.filter(|held| matches!(cell.action, Action::SlideTo(_)) && held.instrument == id);
+        let (attack, slide_from) = slid.map_or((cell.row, pitch), |held| (held.attack, held.pitch));
+        let Cell { row, chord, volume, .. } = cell;
+        lane.notes.push(Note { row, end: i64::MAX, attack, instrument: id, pitch, slide_from, chord, volume });
+        Ok(())
+    }
+
+    fn make_sample(&mut self, note: &Note) -> Result<(), String> {
+        let instrument = &mut self.instruments[note.instrument.index()];
+        if !instrument.samples.contains_key(&note.chord) {
+            let sample = instrument.patch.sample(instrument.note.0, note.chord.intervals());
+            self.sample_bytes += sample.bytes.len();
+            if self.sample_bytes > CHIP_MEMORY {
+                return Err(format!(
+                    "with `{}`, the samples outgrow the Amiga's {} kB",
+                    instrument.name,
+                    CHIP_MEMORY / 1024
+                ));
+            }
+            instrument.samples.insert(note.chord, sample);
+        }
+        Ok(())
+    }
+}
+
+impl Lane {
+    fn release(&mut self, row: i64) {
+        if let Some(note) = self.notes.last_mut() {
+            note.end = note.end.min(row);
+        }
+    }
+}
+
+impl Section {
+    fn empty(name: &str, words: &[&str]) -> Result<Self, String> {
+        let [bars, repeat_from, ending] = options(words, ["bars", "loop", "ending"])?;
+        let bars = number("bars", bars.ok_or("a section needs a length, such as `bars=8`")?, 1..=MOST_BARS)?;
+        let ending = number("ending", ending.unwrap_or("0"), 0..=bars - 1)?;
+        let repeat_from = number("loop", repeat_from.unwrap_or("0"), 0..=bars - ending - 1)?;
+        Ok(Self {
+            name: name.to_owned(),
+            rows: bars * ROWS_PER_BAR,
+            repeat_from: repeat_from * ROWS_PER_BAR,
+            ending: ending * ROWS_PER_BAR,
+            lanes: Vec::new(),
+            mix: [[1.0; 2]; 5],
+            onsets: BTreeMap::new(),
+        })
+    }
+
+    fn set_mix(&mut self, words: &[&str]) -> Result<(), String> {
+        let (chip, words) = words.split_first().ok_or("expected `mix CHIP level=PERCENT pan=PERCENT`")?;
+        let model = choice("chip", chip, &CHIPS)?;
+        let [level, pan] = options(words, ["level", "pan"])?;
+        let level = number("level", level.unwrap_or("100"), 0.0..=400.0_f32)? / 100.0;
+        let pan = number("pan", pan.unwrap_or("0"), -100.0..=100.0_f32)? / 100.0;
+        self.mix[model as usize] = [level * (1.0 - pan).sqrt(), level * (1.0 + pan).sqrt()];
+        Ok(())
+    }
+}

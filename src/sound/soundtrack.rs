@@ -1,0 +1,85 @@
+//! A show's music: what to play, and what the picture can ask about it.
+
+use std::sync::Arc;
+
+use super::arrangement::{ArrangeError, Arrangement, Cue, Onset};
+use super::mixer::Mixer;
+use super::program::Program;
+use super::recording::{Recording, Resampler};
+use super::scopes::Scopes;
+use super::score::{InstrumentId, Score, Unknown};
+use super::stream::{Source, Stream};
+use crate::machine::Model;
+use crate::math::{Tempo, Time};
+
+/// Music from start to end, or without end. Immutable, and cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Soundtrack {
+    program: Arc<Program>,
+    recording: Option<Recording>,
+}
+
+impl Soundtrack {
+    fn of(program: Program) -> Self {
+        Self { program: Arc::new(program), recording: None }
+    }
+
+    /// Nothing, forever.
+    pub fn silence() -> Self {
+        Self::of(Program::Silence)
+    }
+
+    /// The cues end to end.
+    pub fn arranged(score: &Score, tempo: Tempo, cues: &[Cue]) -> Result<Self, ArrangeError> {
+        Arrangement::of_cues(score, tempo, cues).map(Program::Score).map(Self::of)
+    }
+
+    /// One section, repeated from its loop point forever.
+    pub fn looped(score: &Score, tempo: Tempo, section: &str) -> Result<Self, ArrangeError> {
+        Arrangement::endless(score, tempo, section).map(Program::Score).map(Self::of)
+    }
+
+    /// The thump and rattle of Corda's TIC-80 listing, forever.
+    pub fn corda_tic80() -> Self {
+        Self::of(Program::CordaTic80)
+    }
+
+    /// The drone of Corda's PICO-8 listing, forever.
+    pub fn corda_pico8() -> Self {
+        Self::of(Program::CordaPico8)
+    }
+
+    /// Plays a recording instead, repeated or faded out to the same length. The picture still sees the score's notes.
+    pub fn with_recording(self, recording: Recording) -> Self {
+        Self { recording: Some(recording), ..self }
+    }
+
+    /// `None` if it is endless.
+    pub fn length(&self) -> Option<Time> {
+        self.program.arrangement()?.length()
+    }
+
+    /// Starts playing at `rate` frames a second.
+    pub fn stream(&self, rate: u32) -> Stream {
+        let source = match &self.recording {
+            Some(recording) => Source::Recording(Resampler::new(recording.clone(), rate)),
+            None => Source::Chips(Mixer::new(self.program.clone(), rate)),
+        };
+        Stream::new(source, rate, self.length())
+    }
+
+    /// Finds an instrument, such as `amiga-kick`, for [`last_note`](Self::last_note).
+    pub fn instrument(&self, name: &str) -> Result<InstrumentId, Unknown> {
+        self.program.arrangement().map_or(&Score::default(), |arrangement| &arrangement.score).instrument(name)
+    }
+
+    /// The instrument's latest note that starts at or before `time`.
+    pub fn last_note(&self, instrument: InstrumentId, time: Time) -> Option<Onset> {
+        self.program.arrangement()?.last_note(instrument, time)
+    }
+
+    /// Traces each voice of one machine's chip at an instant.
+    pub fn scopes(&self, model: Model, time: Time, scopes: &mut Scopes) {
+        scopes.measure(&self.program, model, time);
+    }
+}
