@@ -1,7 +1,11 @@
 //! The effects, one a file. Each writes its machine's memory and registers, and keeps nothing between frames.
 #![deny(clippy::float_arithmetic)]
 
+mod crossfade;
 mod settings;
+pub mod sphere;
+pub mod tunnel;
+pub mod tunnel_pico8;
 
 pub use settings::{Knob, Settings};
 

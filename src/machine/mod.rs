@@ -1,11 +1,18 @@
 //! Memory and registers of each machine, and the scan-out that turns them into an indexed frame.
 #![deny(clippy::float_arithmetic)]
 
+pub mod atari_st;
 mod frame;
 mod model;
+mod nybbles;
+mod pico8;
+mod tic80;
 
+pub use atari_st::AtariSt;
 pub use frame::{Coding, Frame, Palette};
 pub use model::Model;
+pub use pico8::Pico8;
+pub use tic80::Tic80;
 
 /// A machine's video hardware. No CPU is emulated: effects write memory and registers directly.
 pub trait Machine: Default + Send {

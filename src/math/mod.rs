@@ -3,6 +3,7 @@
 
 mod angle;
 mod fixed;
+pub mod lanes;
 pub mod simd;
 mod time;
 
@@ -17,6 +18,13 @@ pub const fn scatter(seed: u32) -> u32 {
     let mixed = (seed as u64 + 1).wrapping_mul(GOLDEN);
     let mixed = (mixed ^ mixed >> 29).wrapping_mul(GOLDEN);
     ((mixed ^ mixed >> 32).wrapping_mul(GOLDEN) >> 32) as u32
+}
+
+/// The threshold, 0 to 63, at which ordered dithering turns on the pixel at (x, y).
+pub const fn bayer(x: usize, y: usize) -> u8 {
+    // The bits of x ^ y and y, interleaved and reversed.
+    let mixed = x ^ y;
+    ((mixed & 1) << 5 | (y & 1) << 4 | (mixed & 2) << 2 | (y & 2) << 1 | (mixed & 4) >> 1 | (y & 4) >> 2) as u8
 }
 
 /// The same few hundred cases on every run.

@@ -50,7 +50,9 @@ const HOUSE: [&str; 17] = [
 ];
 
 pub fn buildings(at: Vec2) -> Option<u8> {
-    sprite(&LANTERN, at - LAMP + vec2(7.0, 10.0)).or_else(|| tower(at)).or_else(|| sprite(&HOUSE, at - vec2(262.0, 145.0)))
+    sprite(&LANTERN, at - LAMP + vec2(7.0, 10.0))
+        .or_else(|| tower(at))
+        .or_else(|| sprite(&HOUSE, at - vec2(262.0, 145.0)))
 }
 
 pub fn sprite(rows: &[&str], at: Vec2) -> Option<u8> {

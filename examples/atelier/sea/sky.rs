@@ -69,7 +69,8 @@ fn cloud(at: Vec2) -> f32 {
 /// Two ridges on the horizon, the nearer one darker.
 fn islands(at: Vec2) -> Option<u8> {
     let ridge = |center: f32, reach: f32, height: f32, seed| {
-        let top = height * ease(reach, 0.0, (at.x - center).abs()) * (1.0 + 0.5 * rough(vec2(at.x / 14.0, 0.0), 3, seed));
+        let top =
+            height * ease(reach, 0.0, (at.x - center).abs()) * (1.0 + 0.5 * rough(vec2(at.x / 14.0, 0.0), 3, seed));
         HORIZON - at.y < top
     };
     [(ridge(-4.0, 48.0, 12.0, 21), 4), (ridge(30.0, 42.0, 8.0, 25), 5)].into_iter().find(|it| it.0).map(|it| it.1)

@@ -34,7 +34,8 @@ pub fn water(at: Vec2) -> u8 {
     let mirrored = sky::glow(vec2(at.x, HORIZON - 6.0 - near * 60.0));
     let mirror = streak + mix(0.75, -0.75, ease(-0.15, 0.62, near)) + 0.5 * ease(2.6, 0.6, off_path);
     if mirror > 0.0 {
-        let level = mirrored - 3.0 + near + mirror.min(1.0) * 0.9 + streak * 1.3 + ease(1.8, 0.5, off_path) * near * 2.5;
+        let level =
+            mirrored - 3.0 + near + mirror.min(1.0) * 0.9 + streak * 1.3 + ease(1.8, 0.5, off_path) * near * 2.5;
         return tone(level.round().clamp(3.0, 7.0) as i32);
     }
     SWELL.at(dithered(wave * SWELL.steps(), 0.7 * near, at))

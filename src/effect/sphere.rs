@@ -1,0 +1,191 @@
+//! A ball that rolls over an endless floor, on the Atari ST.
+//!
+//! Each pixel takes two divisions, and an 8 MHz 68000 needs five seconds for a screen of them. So nothing is drawn
+//! while we watch. Both textures repeat after four cells, which makes the motion a short loop: its frames are worked
+//! out once, into memory, and from then on only copied to the screen. They are taller than the screen, and starting
+//! the copy on another row is a camera that costs nothing.
+//!
+//! [`shapes`] has the formulas. The article leaves some constants out, so the picture is our reading of it.
+
+mod shading;
+mod shapes;
+
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i8x32, u8x32};
+
+use self::shading::Shading;
+use self::shapes::{Ball, Row};
+use super::crossfade::Crossfade;
+use super::{Effect, Lesson, Trick};
+use crate::machine::AtariSt;
+use crate::machine::atari_st::{FrameBank, PlanarRow, Shown};
+use crate::math::{Fixed, Time, simd};
+use crate::palette::StColor;
+
+/// How many rows the camera can move either way.
+const PAN: i32 = 20;
+const FRAME_HEIGHT: usize = AtariSt::HEIGHT + 2 * PAN as usize;
+/// The ball's registers: the first ramp, and the two that shading adds to it.
+const BALL_REGISTERS: [usize; 6] = [0, 1, 2, 3, 12, 13];
+/// The register of the ring that shading puts around the ball.
+const OUTLINE_REGISTER: usize = 15;
+
+/// How to build a [`Sphere`]. The default is the article.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Frames in the loop, from 1 to [`Sphere::MAX_FRAMES`].
+    pub frames: usize,
+    /// Cells of one size, on a true sphere. The article's divisions make the middle ones twice as wide.
+    pub even: bool,
+    /// Widens the ball to make up for the ST's narrow pixels.
+    pub round: bool,
+    /// Adds light, shadow, haze and a dithered sky, using the four registers that the article leaves spare.
+    pub shaded: bool,
+    /// From dark to bright, 0-3 are the ball, 4-7 the sky and 8-11 the floor. With shading, 12 and 13 are the ball's
+    /// highlights, 14 its shadow and 15 its outline. If none, the article's.
+    pub palettes: Vec<Vec<StColor>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { frames: 4, even: false, round: false, shaded: false, palettes: Vec::new() }
+    }
+}
+
+crate::settings! {
+    /// What a show can turn on a [`Sphere`].
+    pub struct Settings {
+        /// The frame on show. It wraps around the loop.
+        frame: [..],
+        /// How many rows the camera looks down, which moves the picture up.
+        camera: [-20..=20],
+        /// How much has been worked out: from one bright line on the horizon at 0, to all rows at 1.
+        precalc: [0..=1],
+        /// The place in the list of palettes, from 0. Fractions fade to the next.
+        palette: [..],
+        /// Black at 0, white at 2.
+        light: [0..=2],
+        /// The same for the ball alone.
+        ball_light: [0..=2],
+        /// The same for sky and floor alone.
+        scenery_light: [0..=2],
+        /// The same for a shaded ball's outline alone.
+        outline_light: [0..=2],
+    }
+}
+
+/// The rolling ball.
+#[derive(Clone, Debug)]
+pub struct Sphere {
+    bank: Arc<FrameBank>,
+    palettes: Crossfade<StColor>,
+}
+
+impl Sphere {
+    /// The most frames that fit in the machine's memory.
+    pub const MAX_FRAMES: usize = AtariSt::BANK_BYTES / (FRAME_HEIGHT * size_of::<PlanarRow>());
+
+    /// Precalculates the loop.
+    pub fn new(options: Options) -> Self {
+        let mut bank = FrameBank::new(options.frames.clamp(1, Self::MAX_FRAMES), FRAME_HEIGHT);
+        dispatch!(simd::level(), simd => precalculate(simd, &options, &mut bank));
+        Self { bank: Arc::new(bank), palettes: Crossfade::new(&options.palettes, additive_palette()) }
+    }
+}
+
+/// The article's whole palette is one number added to itself until it carries. That happens to give ramps of four.
+fn additive_palette() -> [StColor; 16] {
+    let mut words = std::iter::successors(Some(0_u16), |word| word.checked_add(0x1209));
+    std::array::from_fn(|_| StColor::new(words.next().unwrap_or(0).into()))
+}
+
+/// Rolling only slides the textures under the pixels. So each row is worked out once, with a color for each of the
+/// four cells that can lie under each pixel, and a frame just picks among them.
+#[inline(always)]
+fn precalculate<S: Simd>(simd: S, options: &Options, bank: &mut FrameBank) {
+    let ball = Ball::new(options);
+    let shading = options.shaded.then(Shading::new);
+    let frames = bank.frames();
+    let mut row = Row::new();
+    for line in 0..FRAME_HEIGHT {
+        row.trace(line as i32 - PAN, &ball, options.even);
+        match &shading {
+            Some(shading) => shading.paint(simd, &ball, &mut row),
+            None => row.paint(),
+        }
+        for frame in 0..frames {
+            let rolled = u8x32::splat(simd, (256 * frame / frames) as u8);
+            bank.write_row(
+                frame,
+                line,
+                #[inline(always)]
+                |block| {
+                    let (along, colors) = (row.along.as_chunks().0[block], &row.colors);
+                    let along = (u8x32::load_array(simd, along) - rolled).bitcast::<i8x32<S>>();
+                    let (is_far, is_odd) = (along.simd_lt(0), (along + along).simd_lt(0));
+                    let color = |cell: usize| u8x32::load_array(simd, colors[cell].as_chunks().0[block]);
+                    is_far.select(is_odd.select(color(3), color(2)), is_odd.select(color(1), color(0)))
+                },
+            );
+        }
+    }
+}
+
+impl Effect for Sphere {
+    type Machine = AtariSt;
+    type Settings = Settings;
+
+    const LESSON: Lesson = Lesson {
+        title: "Precalculated frames",
+        trick: "Ball and floor take two divisions a pixel, and an ST needs five seconds for one screen of those. But \
+                both patterns repeat after four cells, so the motion is a short loop. Its frames are worked out once \
+                and then only copied from memory. Starting the copy on another row moves the camera for free.",
+        credit: "the winning 256-byte intro at 68K Inside 2026",
+        without: "one still frame",
+    };
+
+    fn settings_at(&self, time: Time) -> Settings {
+        // Whatever the number of frames, the loop of four cells takes 0.8 seconds.
+        let frame = time.frame(5 * self.bank.frames() as u32).div_euclid(4).rem_euclid(self.bank.frames() as i64);
+        let swing = (time.seconds() / 8 + Fixed::ratio(1, 4)).zigzag() * 2 - Fixed::ONE;
+        Settings {
+            frame: Fixed::int(frame as i32),
+            camera: swing * PAN,
+            precalc: Fixed::ONE,
+            palette: Fixed::ZERO,
+            light: Fixed::ONE,
+            ball_light: Fixed::ONE,
+            scenery_light: Fixed::ONE,
+            outline_light: Fixed::ONE,
+        }
+    }
+
+    fn draw(&self, settings: &Settings, trick: Trick, st: &mut AtariSt) {
+        st.palette = self.palettes.at(settings.palette, StColor::mix);
+        for (register, color) in st.palette.iter_mut().enumerate() {
+            let own_light = match register {
+                OUTLINE_REGISTER => settings.outline_light,
+                _ if BALL_REGISTERS.contains(&register) => settings.ball_light,
+                _ => settings.scenery_light,
+            };
+            *color = color.lit(own_light).lit(settings.light);
+        }
+
+        // Keys in bars land a hair short of whole frames, and must not show the one before.
+        let frame = if trick == Trick::On { (settings.frame + Fixed::ratio(1, 1000)).floor() } else { 0 };
+        let camera = settings.camera.round();
+        let shown = Shown { frame: frame.rem_euclid(self.bank.frames() as i32) as usize, top: (PAN + camera) as usize };
+
+        // Two lines leave the horizon, and reach the edges of the screen together.
+        let horizon = Fixed::int(shapes::HORIZON - camera);
+        let [upper, lower] =
+            [-1, AtariSt::HEIGHT as i32].map(|edge| horizon.lerp(Fixed::int(edge), settings.precalc).round());
+        st.copy_out(&self.bank, shown, (upper + 1).min(lower) as usize..lower as usize);
+        let brightest = (0..16).max_by_key(|&register| st.palette[usize::from(register)].rgb().luma()).unwrap_or(0);
+        for line in [upper, lower].into_iter().filter(|line| (0..AtariSt::HEIGHT as i32).contains(line)) {
+            st.fill_row(line as usize, brightest);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The PICO-8's one kind of number: 16.16 bits that wrap, with the console's own roundings.
+
+use std::ops::{Add, BitAnd, Div, Mul, Rem, Sub};
+
+use crate::math::{Angle, Fixed};
+
+/// A PICO-8 number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Number(i32);
+
+const ONE: i32 = 1 << 16;
+const QUARTER_TURN: i32 = ONE / 4;
+
+/// The console's arctangents, in turns, of 2,049 ratios from 0 to 1.
+static ARCTANGENTS: [u16; 2049] = {
+    let mut table = [0; 2049];
+    let mut step = 0;
+    while step < table.len() {
+        table[step] = Number::nearest(Angle::atan(Fixed::ratio(step as i64, 2048)).turns()).0 as u16;
+        step += 1;
+    }
+    table
+};
+
+/// 2^32 / sqrt(n), for the middle of each 1,024th of the range of a `u32`.
+static INVERSE_ROOTS: [u32; 1024] = {
+    let mut table = [0; 1024];
+    let mut step = 0;
+    while step < table.len() {
+        table[step] = ((1 << 43) / (2 * step as u64 + 1)).isqrt() as u32;
+        step += 1;
+    }
+    table
+};
+
+impl Number {
+    pub const fn int(value: i32) -> Self {
+        Self(value << 16)
+    }
+
+    /// The number at or below `value`, wrapped.
+    pub const fn below(value: Fixed) -> Self {
+        Self(value.narrow(16) as i32)
+    }
+
+    const fn nearest(value: Fixed) -> Self {
+        Self(((value.narrow(17) + 1) >> 1) as i32)
+    }
+
+    pub const fn to_fixed(self) -> Fixed {
+        Fixed::from_bits((self.0 as i64) << 16)
+    }
+
+    pub const fn floor(self) -> i32 {
+        self.0 >> 16
+    }
+
+    /// The sine of that many turns, upside down like the screen, in 4,096 steps to a quadrant.
+    pub fn sin(self) -> Self {
+        let mirrored = if self.0 & QUARTER_TURN == 0 { self.0 } else { !self.0 };
+        let step = ((mirrored & (QUARTER_TURN - 1)) + 2) / 4;
+        let magnitude = Self::nearest(Angle::from_turns(Fixed::ratio(step.into(), 4 * 4096)).sin()).0;
+        Self(if self.0 & (2 * QUARTER_TURN) == 0 { -magnitude } else { magnitude })
+    }
+
+    /// The direction of (x, y) in turns, counterclockwise on the screen from the right.
+    #[inline]
+    pub fn atan2(x: Self, y: Self) -> Self {
+        let arctangent = |ratio: u32| i32::from(ARCTANGENTS[ratio as usize / 32]);
+        let ratio = (u64::from(y.0.unsigned_abs()) << 16).checked_div(x.0.unsigned_abs().into());
+        let in_quadrant = match ratio.map(|ratio| ratio.min(i32::MAX as u64) as u32) {
+            None => QUARTER_TURN,
+            Some(ratio @ ..=0x1_0000) => arctangent(ratio),
+            Some(ratio) => QUARTER_TURN - arctangent((1 << 27) / ratio * 32),
+        };
+        let in_half = if x.0 < 0 { 2 * QUARTER_TURN - in_quadrant } else { in_quadrant };
+        Self(if y.0 > 0 { -in_half & (ONE - 1) } else { in_half })
+    }
+
+    /// The square root, rounded down; 0 for a negative number.
+    #[inline]
+    pub fn sqrt(self) -> Self {
+        if self.0 <= 0 {
+            return Self(0);
+        }
+        // `isqrt` divides, and the divider is what the tunnel waits for. Newton's steps only multiply.
+        let half_shift = self.0.leading_zeros() / 2;
+        let lifted = (self.0 as u32) << (2 * half_shift);
+        let inverse = i64::from(INVERSE_ROOTS[(lifted >> 22) as usize]);
+        let square = i64::from(lifted) << 16;
+        let improve = |root: i64| root + (((square - root * root) * inverse) >> 41);
+        let root = (improve(improve((i64::from(lifted) * inverse) >> 24)) + 1) >> half_shift;
+        Self((root - i64::from(root * root > i64::from(self.0) << 16)) as i32)
+    }
+}
+
+impl Add for Number {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+}
+
+impl Sub for Number {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+}
+
+impl Mul for Number {
+    type Output = Self;
+    /// Rounds down.
+    fn mul(self, other: Self) -> Self {
+        Self(((i64::from(self.0) * i64::from(other.0)) >> 16) as i32)
+    }
+}
+
+impl Div for Number {
+    type Output = Self;
+    /// Rounds toward zero, and saturates.
+    #[inline]
+    fn div(self, divisor: Self) -> Self {
+        let quotient = (u64::from(self.0.unsigned_abs()) << 16).checked_div(divisor.0.unsigned_abs().into());
+        let magnitude = quotient.map_or(i32::MAX, |quotient| quotient.min(i32::MAX as u64) as i32);
+        Self(if (self.0 < 0) == (divisor.0 < 0) { magnitude } else { -magnitude })
+    }
+}
+
+impl Rem for Number {
+    type Output = Self;
+    /// Never negative.
+    #[inline]
+    fn rem(self, modulus: Self) -> Self {
+        Self(self.0.checked_rem_euclid(modulus.0).unwrap_or(0))
+    }
+}
+
+impl BitAnd for Number {
+    type Output = Self;
+    /// Acts on the fraction too.
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+#[cfg(test)]
+#[expect(clippy::float_arithmetic, reason = "the library's floats are the oracle")]
+mod tests {
+    use std::f64::consts::TAU;
+
+    use super::*;
+
+    #[test]
+    fn every_sine_and_arctangent_is_the_nearest_number() {
+        for step in 0..4096 {
+            assert_eq!(-Number(4 * step).sin().0, (65536.0 * (TAU * f64::from(step) / 16384.0).sin()).round() as i32);
+        }
+        for (step, &entry) in (0..).zip(&ARCTANGENTS) {
+            assert_eq!(entry, (65536.0 * (f64::from(step) / 2048.0).atan() / TAU).round() as u16);
+        }
+    }
+
+    #[test]
+    fn roots_round_down_over_the_whole_range() {
+        let squares = (1..46_341).flat_map(|root| [root * root - 1, root * root]);
+        for bits in (0..100_000).chain((0..=i32::MAX).rev().step_by(1021)).chain(squares) {
+            assert_eq!(i64::from(Number(bits).sqrt().0), (i64::from(bits) << 16).isqrt(), "{bits}");
+        }
+        assert_eq!(Number::int(-4).sqrt(), Number(0));
+    }
+
+    #[test]
+    fn directions_run_counterclockwise_on_the_screen() {
+        let eighths = [(1, 0), (1, -1), (0, 0), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)];
+        for (eighth, (x, y)) in (0..).zip(eighths) {
+            assert_eq!(Number::atan2(Number::int(x), Number::int(y)), Number(eighth * ONE / 8));
+        }
+    }
+
+    #[test]
+    fn products_floor_and_quotients_truncate_and_saturate() {
+        assert_eq!((Number(-1) * Number(1), Number(-1) / Number::int(2)), (Number(-1), Number(0)));
+        assert_eq!((Number::int(-1) / Number(0), Number::int(9) / Number(1)), (Number(-i32::MAX), Number(i32::MAX)));
+        assert_eq!(Number::int(-1) % Number::int(3), Number::int(2));
+    }
+}

@@ -1,0 +1,116 @@
+//! The PICO-8's screen: 128x128 pixels of four bits, between two palettes.
+//!
+//! The draw palette changes a color on its way into memory, and the screen palette on its way out.
+
+use super::{Breach, Frame, Machine, Model, nybbles};
+use crate::palette::Pico8Color;
+
+const UNCHANGED: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// A PICO-8's screen memory and palettes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pico8 {
+    screen: Box<[u8; Self::SIZE * Self::SIZE / 2]>,
+    draw_palette: [u8; 16],
+    screen_palette: [Pico8Color; 16],
+    top_layer: u16,
+}
+
+impl Pico8 {
+    /// Pixels in a row, and rows.
+    pub const SIZE: usize = Model::Pico8.size().x as usize;
+    /// Where the screen lies in the console's memory.
+    pub const SCREEN_ADDRESS: usize = 0x6000;
+
+    /// The screen's 8,192 bytes.
+    pub fn vram(&self) -> &[u8] {
+        &self.screen[..]
+    }
+
+    /// For each color that is drawn, the index that is stored.
+    pub fn draw_palette(&self) -> [u8; 16] {
+        self.draw_palette
+    }
+
+    /// For each index that is stored, the color that is shown.
+    pub fn screen_palette(&self) -> [Pico8Color; 16] {
+        self.screen_palette
+    }
+
+    /// From now on, drawing `color` stores `index`.
+    pub fn pal(&mut self, color: u8, index: u8) {
+        self.draw_palette[usize::from(color & 15)] = index & 15;
+    }
+
+    /// Writes the screen palette.
+    pub fn set_screen_palette(&mut self, colors: [Pico8Color; 16]) {
+        self.screen_palette = colors;
+    }
+
+    /// Plots a pixel through the draw palette, if it is on the screen.
+    #[inline]
+    pub fn pset(&mut self, x: usize, y: usize, color: u8) {
+        if x < Self::SIZE && y < Self::SIZE {
+            nybbles::poke(&mut self.screen[..], y * Self::SIZE + x, self.draw_palette[usize::from(color & 15)]);
+        }
+    }
+
+    /// Notes, for an inspector, the indices that the effect keeps for its top layer: bit n for index n.
+    pub fn label_top_layer(&mut self, indices: u16) {
+        self.top_layer = indices;
+    }
+
+    /// Whether pixels of this index belong to the top layer.
+    pub fn is_top_layer(&self, index: u8) -> bool {
+        self.top_layer & 1 << (index & 15) != 0
+    }
+}
+
+impl Default for Pico8 {
+    fn default() -> Self {
+        let screen_palette = UNCHANGED.map(Pico8Color::new);
+        Self { screen: Box::new([0; _]), draw_palette: UNCHANGED, screen_palette, top_layer: 0 }
+    }
+}
+
+impl Machine for Pico8 {
+    const MODEL: Model = Model::Pico8;
+
+    fn reset(&mut self) {
+        self.screen.fill(0);
+        self.draw_palette = UNCHANGED;
+        self.screen_palette = UNCHANGED.map(Pico8Color::new);
+        self.top_layer = 0;
+    }
+
+    fn scan_out(&self, frame: &mut Frame) {
+        nybbles::scan_out(self.vram(), &self.screen_palette.into_iter().map(Pico8Color::rgb).collect(), frame);
+    }
+
+    /// Whatever these bytes hold is a picture that a PICO-8 shows, so the type holds every limit.
+    fn check(&self) -> Result<(), Breach> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_palette_acts_before_memory_and_the_other_after() {
+        let mut pico = Pico8::default();
+        pico.pset(0, 0, 2);
+        pico.pal(2, 13);
+        pico.pset(1, 0, 2);
+        pico.pset(128, 0, 7);
+        pico.set_screen_palette(std::array::from_fn(|index| Pico8Color::new(15 - index as u8)));
+        assert_eq!([pico.vram()[0], pico.vram()[64]], [0xd2, 0]);
+
+        let mut frame = Frame::new(Model::Pico8);
+        pico.scan_out(&mut frame);
+        assert_eq!(frame.to_rgba()[..2], [13, 2].map(|number| Pico8Color::new(number).rgb().into()));
+        pico.reset();
+        assert_eq!(pico, Pico8::default());
+    }
+}
