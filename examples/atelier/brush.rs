@@ -1,6 +1,6 @@
 //! Noise, dithering and easing.
 
-use glam::{Vec2, vec2};
+use glam::{USizeVec2, Vec2, vec2};
 use rasterline::math::scatter;
 
 /// A number from 0 to 1 that looks random and depends only on its arguments.
@@ -42,4 +42,10 @@ pub fn bayer(at: Vec2) -> f32 {
 pub fn dithered(level: f32, softness: f32, at: Vec2) -> i32 {
     let threshold = ((bayer(at) * 4.0).floor() + 0.5) / 4.0;
     (level + 0.5 + (threshold - 0.5) * softness).floor() as i32
+}
+
+/// The mark of a piece of text art at a pixel, unless it is blank there.
+pub fn sprite(rows: &[&str], at: Vec2) -> Option<char> {
+    let at = USizeVec2::try_from(at.as_ivec2()).ok()?;
+    rows.get(at.y)?.chars().nth(at.x).filter(|&mark| mark != ' ')
 }

@@ -1,6 +1,9 @@
 //! The file formats that the assets are kept in.
 
-use rasterline::art::AmigaPicture;
+use image::RgbaImage;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use rasterline::art::{AmigaPicture, Bitmap};
+use rasterline::palette::VicColor;
 
 /// A five-plane picture as Deluxe Paint saves it, uncompressed.
 pub fn ilbm(picture: &AmigaPicture) -> Vec<u8> {
@@ -30,4 +33,34 @@ pub fn ilbm(picture: &AmigaPicture) -> Vec<u8> {
 /// An IFF chunk. All of ours have an even length, so none needs padding.
 fn chunk(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
     [name, &(data.len() as u32).to_be_bytes(), data].concat()
+}
+
+/// An indexed PNG whose indices are the VIC-20's color numbers.
+pub fn vic_png(bitmap: &Bitmap) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, bitmap.width() as u32, bitmap.height() as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(VicColor::all().flat_map(|color| color.rgb().0).collect::<Vec<_>>());
+    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: 3, yppu: 10, unit: png::Unit::Unspecified }));
+    encoder.write_header()?.write_image_data(bitmap.pixels())?;
+    Ok(bytes)
+}
+
+pub fn png(image: &RgbaImage) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    image.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::Adaptive))?;
+    Ok(bytes)
+}
+
+/// A Windows icon: a directory of sizes, then a PNG for each.
+pub fn ico(images: &[RgbaImage]) -> anyhow::Result<Vec<u8>> {
+    let (mut directory, mut pngs) = (vec![0, 0, 1, 0, images.len() as u8, 0], Vec::new());
+    for image in images {
+        let png = png(image)?;
+        // A side of 256 is written as 0.
+        directory.extend([image.width() as u8, image.height() as u8, 0, 0, 1, 0, 32, 0]);
+        directory.extend([png.len(), 6 + 16 * images.len() + pngs.len()].map(|it| (it as u32).to_le_bytes()).concat());
+        pngs.extend(png);
+    }
+    Ok([directory, pngs].concat())
 }

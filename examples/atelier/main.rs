@@ -2,14 +2,23 @@
 
 mod brush;
 mod files;
+mod icon;
 mod sea;
+mod vic;
 
 use std::path::Path;
 
 fn main() -> anyhow::Result<()> {
-    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
-    for (name, bytes) in [("pictures/sea.iff", files::ilbm(&sea::paint()))] {
-        std::fs::write(assets.join(name), bytes)?;
+    let icons = [(16, 1), (24, 1), (32, 1), (48, 1), (64, 1), (256, 4)].map(|(size, zoom)| icon::paint(size, zoom));
+    let assets = [
+        ("pictures/sea.iff", files::ilbm(&sea::paint())),
+        ("pictures/sea-vic.png", files::vic_png(&vic::sea::paint()?)?),
+        ("pictures/ball-vic.png", files::vic_png(&vic::ball::paint()?)?),
+        ("icon.png", files::png(&icons[icons.len() - 1])?),
+        ("icon.ico", files::ico(&icons)?),
+    ];
+    for (name, bytes) in assets {
+        std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(name), bytes)?;
         println!("assets/{name}");
     }
     Ok(())

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::LAMP;
 use super::palette::{BEAM, HAZE, tone};
-use crate::brush::{bayer, dithered, ease};
+use crate::brush::{dithered, ease, sprite};
 
 /// Tones in hex, with the lamp at the middle of row 10.
 const LANTERN: [&str; 19] = [
@@ -40,7 +40,7 @@ const HOUSE: [&str; 17] = [
     "  765595542222222222222 ",
     "  765555543333333333332 ",
     "  76555554339a3339a3332 ",
-    "  76511554339933399333 2",
+    "  76511554339933399332 ",
     "  765115543388333883332 ",
     "  765115443333333333322 ",
     "  654114442222222222222 ",
@@ -50,21 +50,15 @@ const HOUSE: [&str; 17] = [
 ];
 
 pub fn buildings(at: Vec2) -> Option<u8> {
-    sprite(&LANTERN, at - LAMP + vec2(7.0, 10.0))
-        .or_else(|| tower(at))
-        .or_else(|| sprite(&HOUSE, at - vec2(262.0, 145.0)))
-}
-
-pub fn sprite(rows: &[&str], at: Vec2) -> Option<u8> {
-    let at = glam::USizeVec2::try_from(at.as_ivec2()).ok()?;
-    rows.get(at.y)?.chars().nth(at.x)?.to_digit(16).map(|tone| tone as u8)
+    let toned = |rows, corner| sprite(rows, at - corner)?.to_digit(16).map(|tone| tone as u8);
+    toned(&LANTERN[..], LAMP - vec2(7.0, 10.0)).or_else(|| tower(at)).or_else(|| toned(&HOUSE, vec2(262.0, 145.0)))
 }
 
 /// A tapering cylinder in stripes, which the sun just reaches around.
 fn tower(at: Vec2) -> Option<u8> {
     let (across, down) = (at.x - LAMP.x, at.y - LAMP.y - 8.0);
     let radius = 5.2 + down * 0.075;
-    if !(0.0..56.0).contains(&down) || across.abs() > radius {
+    if !(0.0..62.0).contains(&down) || across.abs() > radius {
         return None;
     }
     if (0.0..2.0).contains(&across) && [14.0, 34.0].iter().any(|top| (0.0..3.0).contains(&(down - top))) {
@@ -73,18 +67,26 @@ fn tower(at: Vec2) -> Option<u8> {
     let around = across / radius;
     let is_white = ((down + 1.4 * (1.0 - around * around).sqrt() * ease(45.0, 0.0, down)) / 10.5) as i32 % 2 == 0;
     let light = ease(0.55, -1.25, around);
-    Some(tone(dithered(if is_white { 3.0 + 6.0 * light } else { 1.0 + 5.0 * light * light }, 0.5, at)))
+    Some(tone(dithered(
+        if is_white { 4.7 + 4.3 * light - 2.2 * ease(0.2, 0.9, around) } else { 1.0 + 5.0 * light * light },
+        0.5,
+        at,
+    )))
 }
 
 /// Two opposite beams seen from below the lamp: one rises and shortens as it turns to us, and the other sinks.
 /// Each of five positions has a register, and the sixth is the flash as a beam passes over us.
 pub fn beam(at: Vec2, sky: u8) -> u8 {
     let offset = at - LAMP;
-    let position = (offset.y / offset.x / 0.125).round();
+    let position = (offset.y / offset.x / 0.11).round();
     let (step, strength) = if position.abs() <= 2.0 && offset.x != 0.0 {
-        (position as i32, ease(105.0 - 15.0 * position.abs(), -25.0, offset.x.abs()))
+        (position as i32, 1.0 - offset.x.abs() / (92.0 - 7.0 * position * position))
     } else {
-        (3, ease(21.0, 2.0, offset.length()))
+        (3, 0.9 - offset.length() / 24.0)
     };
-    if sky == HAZE && strength > bayer(at) { BEAM.at(step) } else { sky }
+    match sky {
+        HAZE if dithered(strength, 1.0, at) > 0 => BEAM.at(step),
+        HAZE => tone(dithered(f32::from(HAZE) + 1.6 * ease(17.0, 4.0, offset.length()), 1.0, at)),
+        _ => sky,
+    }
 }

@@ -3,6 +3,7 @@
 //! A pixel in a cycling range holds no color but a moment: when the crest, the glint, the foam or the beam passes it.
 //! Only eleven registers stand still, as one ramp from black to the sun, and sky, rock and tower all share it.
 
+mod clouds;
 mod lighthouse;
 mod palette;
 mod rocks;

@@ -4,14 +4,14 @@ use rasterline::art::CycleRange;
 use rasterline::palette::AmigaColor;
 
 /// The still colors, from register 0. A "tone" is a place on this ramp.
-const RAMP: [u32; 11] = [0x000, 0x112, 0x214, 0x326, 0x537, 0x748, 0xa58, 0xd67, 0xf96, 0xfc7, 0xffc];
+const RAMP: [u32; 11] = [0x000, 0x102, 0x114, 0x326, 0x537, 0x748, 0xa58, 0xd67, 0xf96, 0xfc7, 0xffc];
 /// The tone of the sky around the lamp. The beam can only be drawn on it, as that is its color when it is elsewhere.
 pub const HAZE: u8 = 4;
 
-pub const BEAM: Cycle = Cycle { low: 11, colors: &[0xfec, 0x979, 0x537, 0x537, 0x537, 0x758], steps_a_second: 3.75 };
-pub const SWELL: Cycle = Cycle { low: 17, colors: &[0x113, 0x124, 0x235, 0x347, 0x558, 0x225], steps_a_second: 5.0 };
+pub const BEAM: Cycle = Cycle { low: 11, colors: &[0xedb, 0x869, 0x537, 0x537, 0x537, 0x869], steps_a_second: 3.75 };
+pub const SWELL: Cycle = Cycle { low: 17, colors: &[0x114, 0x125, 0x236, 0x348, 0x659, 0x225], steps_a_second: 5.0 };
 pub const GLITTER: Cycle = Cycle { low: 23, colors: &[0xffc, 0xfb6, 0xa57, 0xe76], steps_a_second: 7.5 };
-pub const SURF: Cycle = Cycle { low: 27, colors: &[0x124, 0x236, 0x458, 0x88b, 0xcbd], steps_a_second: 25.0 / 8.0 };
+pub const SURF: Cycle = Cycle { low: 27, colors: &[0x225, 0x347, 0x669, 0x99c, 0xdcd], steps_a_second: 25.0 / 8.0 };
 
 const CYCLES: [Cycle; 4] = [BEAM, SWELL, GLITTER, SURF];
 

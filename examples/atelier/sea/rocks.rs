@@ -18,9 +18,9 @@ const fn boulder(x: f32, waterline: f32, half_width: f32, height: f32) -> Boulde
 
 /// From back to front.
 const BOULDERS: [Boulder; 17] = [
-    boulder(312.0, 180.0, 36.0, 30.0),
-    boulder(281.0, 183.0, 34.0, 25.0),
-    boulder(251.0, 186.0, 33.0, 29.0),
+    boulder(314.0, 180.0, 34.0, 36.0),
+    boulder(278.0, 183.0, 44.0, 29.0),
+    boulder(249.0, 186.0, 33.0, 31.0),
     boulder(190.0, 184.0, 8.0, 7.0),
     boulder(224.0, 188.0, 19.0, 19.0),
     boulder(296.0, 193.0, 30.0, 23.0),
@@ -48,20 +48,20 @@ const PLUMES: [(Vec2, Vec2); 4] = [
 impl Boulder {
     /// The normal of the facet at a pixel, and how far the pixel is above the water, from 0 to 1.
     fn facet(&self, at: Vec2) -> Option<(Vec3, f32)> {
-        const FACETS: i32 = 22;
+        const FACETS: i32 = 14;
         let seed = (self.foot.x * 7.0 + self.foot.y) as u32;
         let within = (at - self.foot) / self.size;
         if within.abs().max_element() > 1.4 {
             return None;
         }
         let crags = vec2(rough(at / vec2(5.0, 7.0), 2, seed), rough(at / 6.0, 2, seed + 5));
-        let within = within + crags * 1.9 / self.size;
+        let within = within + crags * 1.5 / self.size;
         // A boulder is what is left of space after each of its planes has cut some off.
         let cuts = (0..FACETS).map(|facet| {
             let turn = (facet as f32 * 0.618 + 0.2 * chance(facet, 0, seed)).fract() * std::f32::consts::PI;
-            let facing = 0.12 + 0.8 * (facet as f32 / FACETS as f32).powf(1.4);
+            let facing = 0.15 + 0.68 * facet as f32 / FACETS as f32;
             let normal = (vec2(turn.cos(), -turn.sin()) * (1.0 - facing * facing).sqrt()).extend(facing);
-            ((0.84 + 0.2 * chance(facet, 1, seed) - normal.truncate().dot(within)) / normal.z, normal)
+            ((0.92 - 0.3 * facing + 0.2 * chance(facet, 1, seed) - normal.truncate().dot(within)) / normal.z, normal)
         });
         let (depth, normal) = cuts.min_by(|a, b| a.0.total_cmp(&b.0))?;
         (depth > 0.0 && within.y < 0.14 * depth).then_some((normal, -within.y))
@@ -75,11 +75,14 @@ fn nearest(at: Vec2) -> Option<(usize, Vec3, f32)> {
 pub fn rock(at: Vec2) -> Option<u8> {
     let (index, normal, up) = nearest(at)?;
     let sunward = (SUN.x - at.x).signum();
-    let light = normal.dot(vec3(0.8 * sunward, -0.6, -0.15)).max(0.0);
+    let sunlight = normal.dot(vec3(0.85 * sunward, -0.5, 0.0)).max(0.0);
+    let skylight = ease(0.25, 0.85, -normal.y);
     let is_edge = |step: Vec2| nearest(at + step).is_none_or(|(behind, ..)| behind < index);
-    let rim = if is_edge(vec2(sunward, -1.0)) && light > 0.4 { 2.2 } else { 0.0 };
-    let strata = noise(vec2(at.x / 9.0, (at.y + at.x * 0.45 * sunward) / 1.7), 80);
-    let level = (0.8 + 3.7 * light.powi(3) + 0.45 * strata + rim) * (0.25 + 0.75 * ease(-0.05, 0.55, up));
+    let is_tucked = |step: Vec2| nearest(at + step).is_some_and(|(front, ..)| front > index);
+    let rim = if is_edge(vec2(sunward, -1.0)) { 2.4 * ease(0.2, 0.8, sunlight) } else { 0.0 };
+    let crack = noise(vec2(at.x + at.y * 0.5 * sunward, at.y * 0.4) / 5.0, 80).abs() < 0.07;
+    let shade = if crack || is_tucked(vec2(0.0, 2.0)) { 0.45 } else { 1.0 };
+    let level = (1.2 + 1.1 * skylight + 3.2 * sunlight.powi(2) + rim) * shade * (0.3 + 0.7 * ease(-0.05, 0.4, up));
     Some(tone(dithered(level, 0.35, at)))
 }
 
@@ -89,8 +92,8 @@ pub fn spray(at: Vec2) -> Option<u8> {
         let within = (at - foot) / size;
         let jets = noise(vec2(within.x / (0.45 - within.y) * 4.0, foot.x), 90);
         let flown = within.length() / (0.85 + 0.3 * jets);
-        let drop = within.y < 0.05 && chance(at.x as i32, at.y as i32, 91) < ease(1.1, 0.1, flown).powi(2);
-        drop.then(|| SURF.at((foot.x / 45.0 + flown * 3.0).floor() as i32))
+        let drop = within.y < 0.05 && chance(at.x as i32, at.y as i32, 91) < ease(1.25, 0.15, flown).powi(2);
+        drop.then(|| SURF.at((foot.x / 45.0 + flown * 2.4).floor() as i32))
     })
 }
 
