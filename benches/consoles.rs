@@ -1,5 +1,4 @@
 //! The Atari ST, TIC-80 and PICO-8: their effects into memory, and their memory to RGBA.
-#![expect(missing_docs, reason = "criterion's macros define the entry point")]
 
 use std::hint::black_box;
 

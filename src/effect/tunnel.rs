@@ -78,7 +78,9 @@ crate::settings! {
         weave: [0..=1],
         /// How much each tile darkens toward its far edge.
         relief: [0..=1],
-        /// Dithers the steps of the wall's ramp.
+        /// Rounds the top layer's arms with light, fades them with distance, and gives them a shadow.
+        sheen: [0..=1],
+        /// Dithers the steps of both ramps.
         dither: [0..=1],
         /// How much of the top layer is there. It grows from the center; 1 is the listing's.
         swirl: [0..=8],

@@ -9,17 +9,21 @@
 
 mod number;
 
+use fearless_simd::dispatch;
+
 use self::number::Number;
 use super::crossfade::Crossfade;
 use super::tunnel::title;
 use super::{Effect, Lesson, Trick};
 use crate::machine::Pico8;
-use crate::math::{Fixed, Time};
+use crate::math::{Fixed, Time, bayer, simd};
 use crate::palette::{Pico8Color, Tic80Color};
 
 const MIDDLE: i32 = Pico8::SIZE as i32 / 2;
 /// The wall is drawn in the colors below this, and the top layer in the four from it.
 const TOP_COLORS: u8 = 4;
+/// A tiled wall is drawn in the eight colors from this one.
+const TILE_COLORS: u8 = 8;
 const TITLE_CORNER: (usize, usize) = (4, 66);
 
 /// How to build a [`TunnelPico8`]. The default is the listing.
@@ -29,13 +33,16 @@ pub struct Options {
     pub title: String,
     /// Runs at 60 frames a second, as a cartridge may, instead of 30.
     pub sixty: bool,
-    /// Screen palettes. From dark to bright, the wall is entries 0, 1, 13 and 3, and the top layer 0, 5, 6 and 7.
+    /// Gives the wall clean, dithered tiles in eight colors, and the top layer a fourth color in place of black.
+    pub tiled: bool,
+    /// Screen palettes. From dark to bright, the wall is entries 0, 1, 13 and 3, and the top layer 0, 5, 6 and 7. When
+    /// tiled, the wall is 8 to 15 and the top layer 4 to 7.
     pub palettes: Vec<Vec<Pico8Color>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { title: title::CORDA.into(), sixty: false, palettes: Vec::new() }
+        Self { title: title::CORDA.into(), sixty: false, tiled: false, palettes: Vec::new() }
     }
 }
 
@@ -73,6 +80,7 @@ crate::settings! {
 #[derive(Clone, Debug)]
 pub struct TunnelPico8 {
     rate: u32,
+    tiled: bool,
     palettes: Crossfade<Pico8Color>,
     title: Vec<(usize, usize)>,
 }
@@ -82,6 +90,7 @@ impl TunnelPico8 {
     pub fn new(options: Options) -> Self {
         Self {
             rate: if options.sixty { 60 } else { 30 },
+            tiled: options.tiled,
             palettes: Crossfade::new(&options.palettes, std::array::from_fn(|entry| Pico8Color::new(entry as u8))),
             title: title::lettering(&options.title, 4, &[0, 1, 2]),
         }
@@ -91,40 +100,57 @@ impl TunnelPico8 {
     fn time_of(&self, frame: i64) -> Number {
         Number::below(Fixed::ratio(frame, self.rate.into()))
     }
+
+    /// One run of the listing's loops: every second column from `first_column`.
+    fn draw_pass(&self, t: Number, first_column: usize, settings: &Settings, trick: Trick, pico: &mut Pico8) {
+        let int = Number::int;
+        let steered = |own: Number, center: Fixed| Number::below(own.to_fixed().lerp(-center, settings.steer));
+        let left = steered((t / int(49)).sin() * int(72), settings.center_x) - int(MIDDLE);
+        let top = steered((t / int(47)).sin() * int(64), settings.center_y) - int(MIDDLE);
+        let perspective = t * int(9) * Number::below(settings.twist);
+        let (glow, ambient) = (Number::below(settings.glow), Number::below(settings.ambient));
+        let solid_reach = (settings.solid * MIDDLE).round();
+
+        for row in (0..Pico8::SIZE).filter(|&row| row % 2 == 0 || (row as i32 - MIDDLE).abs() < solid_reach) {
+            let y = top + int(row as i32);
+            let x = |n: usize| left + int((first_column + 2 * n) as i32);
+            // A step at a time over the row, so that no pixel waits for its own root and division.
+            let sectors = each(|n| Number::atan2(x(n), y) * int(32) - t);
+            let radii = each(|n| (x(n) * x(n) + y * y).sqrt());
+            let depths = each(|n| perspective / radii[n] + t * int(2));
+            let lit = |n: usize, tile: Number| (tile + ambient) * radii[n] * glow / int(199);
+            let walls = if self.tiled {
+                each(|n| {
+                    let tile = int((sectors[n].floor() ^ (depths[n] + depths[n]).floor()) & 3);
+                    let threshold = int(bayer(first_column + 2 * n, row).into()) / int(64);
+                    TILE_COLORS + (lit(n, tile) + threshold).floor().clamp(0, 7) as u8
+                })
+            } else {
+                each(|n| lit(n, (sectors[n] & depths[n]) % int(3)).floor().clamp(0, 3) as u8)
+            };
+            let colors = each(|n| {
+                let arm = sectors[n] + depths[n];
+                let is_top = (trick == Trick::On) & (radii[n] > int(6)) & (arm % int(8) > int(4));
+                if is_top { TOP_COLORS + ((sectors[n] & arm) % int(4)).floor() as u8 } else { walls[n] }
+            });
+            for (n, color) in colors.into_iter().enumerate() {
+                pico.pset(first_column + 2 * n, row, color);
+            }
+        }
+    }
+}
+
+/// A value for each pixel that a pass draws in a row.
+#[inline(always)]
+fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; Pico8::SIZE / 2] {
+    let mut values = [T::default(); _];
+    dispatch!(simd::level(), _ => values.iter_mut().enumerate().for_each(|(n, slot)| *slot = value(n)));
+    values
 }
 
 /// Whether the frame at time `t` draws the even or the odd columns.
 fn first_column(t: Number) -> usize {
     (t * Number::int(9)).floor() as usize & 1
-}
-
-/// One run of the listing's loops: every second column from `first_column`.
-fn draw_pass(t: Number, first_column: usize, settings: &Settings, trick: Trick, pico: &mut Pico8) {
-    let int = Number::int;
-    let steered = |own: Number, center: Fixed| Number::below(own.to_fixed().lerp(-center, settings.steer));
-    let left = steered((t / int(49)).sin() * int(72), settings.center_x) - int(MIDDLE);
-    let top = steered((t / int(47)).sin() * int(64), settings.center_y) - int(MIDDLE);
-    let perspective = t * int(9) * Number::below(settings.twist);
-    let (glow, ambient) = (Number::below(settings.glow), Number::below(settings.ambient));
-    let solid_reach = (settings.solid * MIDDLE).round();
-
-    for row in (0..Pico8::SIZE).filter(|&row| row % 2 == 0 || (row as i32 - MIDDLE).abs() < solid_reach) {
-        let y = top + int(row as i32);
-        for column in (first_column..Pico8::SIZE).step_by(2) {
-            let x = left + int(column as i32);
-            let sector = Number::atan2(x, y) * int(32) - t;
-            let radius = (x * x + y * y).sqrt();
-            let depth = perspective / radius + t * int(2);
-            let arm = sector + depth;
-            let color = if trick == Trick::On && radius > int(6) && arm % int(8) > int(4) {
-                TOP_COLORS + ((sector & arm) % int(4)).floor() as u8
-            } else {
-                let level = ((sector & depth) % int(3) + ambient) * radius * glow / int(199);
-                level.floor().clamp(0, i32::from(TOP_COLORS) - 1) as u8
-            };
-            pico.pset(column, row, color);
-        }
-    }
 }
 
 /// The fixed color nearest to a mix of two, at that light.
@@ -163,9 +189,11 @@ impl Effect for TunnelPico8 {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, pico: &mut Pico8) {
-        pico.pal(TOP_COLORS, 0);
-        pico.pal(2, 13);
-        pico.label_top_layer(0b111 << (TOP_COLORS + 1));
+        if !self.tiled {
+            pico.pal(TOP_COLORS, 0);
+            pico.pal(2, 13);
+        }
+        pico.label_top_layer(0b1111 << TOP_COLORS);
         let colors = self.palettes.at(settings.palette, |from, to, amount| blend(from, to, amount, settings.light));
         pico.set_screen_palette(colors);
 
@@ -176,9 +204,9 @@ impl Effect for TunnelPico8 {
         let earlier =
             (0..frame).rev().map(|frame| self.time_of(frame.into())).find(|&t| first_column(t) == other_columns);
         if let Some(then) = if settings.smear < Fixed::HALF { Some(now) } else { earlier } {
-            draw_pass(then, other_columns, settings, trick, pico);
+            self.draw_pass(then, other_columns, settings, trick, pico);
         }
-        draw_pass(now, first_column(now), settings, trick, pico);
+        self.draw_pass(now, first_column(now), settings, trick, pico);
 
         if let Some(shade) = ((settings.title * 3).round() as u8).checked_sub(1) {
             let (left, top) = TITLE_CORNER;

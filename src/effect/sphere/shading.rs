@@ -63,8 +63,8 @@ impl Shading {
         let [far, near] = &self.ridges;
         let rungs: [u8; WIDTH] = std::array::from_fn(|x| {
             let aside = x as i16 - MIDDLE as i16;
-            let sky = HAZE + height * 3 - 24 + ((aside * aside) >> 9);
-            let mountain = if height <= near[x] { 64 + height * 10 } else { 24 + height * 5 };
+            let sky = HAZE + height * 3 - 40 + ((aside * aside) >> 9);
+            let mountain = if height <= near[x] { 2 * RUNG + height * 6 } else { RUNG - 8 + height * 6 };
             let level = if height <= near[x].max(far[x]) { HAZE + mountain } else { sky };
             ((level.clamp(HAZE, ZENITH) + thresholds[x]) >> 6) as u8
         });
@@ -121,8 +121,9 @@ fn light_ball(ball: &Ball, row: &mut Row, thresholds: &[i16; WIDTH]) {
         for x in lit.clone() {
             let tile = i16::from((row.across[x] ^ along) & 3);
             let light = 16 + (diffuse[x] + 8).max(0) * 3 / 4;
-            let level = (((1 + tile) * light * 60) >> 6) + (100 - gloss[x]).max(0).pow(2) / 32;
-            colors[x] = ((level.min(HIGHLIGHT) + thresholds[x]) >> 6) as u8;
+            let level = (((5 + 4 * tile) * light) >> 2) + (80 - gloss[x]).max(0).pow(2) / 24;
+            // Dithering only half of each step leaves the tiles calm enough to follow.
+            colors[x] = ((level.min(HIGHLIGHT) + RUNG / 4 + thresholds[x] / 2) >> 6) as u8;
         }
     }
 }

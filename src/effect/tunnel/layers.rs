@@ -16,6 +16,9 @@ const TILE_BITS: u32 = 11;
 /// The fraction bits of a tile's brightness times a radius.
 const LEVEL_BITS: u32 = TILE_BITS + FRACTION_BITS - 15;
 
+/// The width of the ring around the mouth: a pixel and a half.
+const LIP: i16 = (3 << FRACTION_BITS) / (2 * X_UNIT as i16);
+
 /// One frame's settings, narrowed to what the lanes take.
 #[derive(Clone, Copy, Debug)]
 pub struct Layers {
@@ -32,21 +35,22 @@ pub struct Layers {
     hoop_width: i16,
     /// The high and low bytes of the wall's texture: the brightness of 4x4 tiles.
     tiles: [[u8; 16]; 2],
-    /// Absent when the wall is as flat as the listing's.
+    /// Absent when both layers are as flat as the listing's.
     finish: Option<Finish>,
 }
 
-/// What the show adds to the wall.
+/// What a show adds to the listing.
 #[derive(Clone, Copy, Debug)]
 struct Finish {
     relief: i16,
+    sheen: i16,
     dither: i16,
     mouth: i16,
 }
 
 impl Layers {
     pub fn new(settings: &Settings, sectors: AngleUnit) -> Self {
-        let &Settings { depth, spacing, relief, dither, mouth, .. } = settings;
+        let &Settings { depth, spacing, relief, sheen, dither, mouth, .. } = settings;
         let phase = |value| narrow(value, FRACTION_BITS);
         let unit = |value: Fixed| value.narrow(15).min(i16::MAX.into()) as i16;
         let tile = |tile: usize| {
@@ -56,7 +60,7 @@ impl Layers {
             narrow(brightness.min(Fixed::ratio(159, 10)), TILE_BITS)
         };
         let tiles: [i16; 16] = std::array::from_fn(tile);
-        let is_flat = relief == Fixed::ZERO && dither == Fixed::ZERO && mouth == super::WIDE_OPEN;
+        let is_flat = [relief, sheen, dither] == [Fixed::ZERO; 3] && mouth == super::WIDE_OPEN;
         let mouth = phase((mouth / X_UNIT as i32).min(Fixed::ratio(39, 10)));
         Self {
             center: [
@@ -71,7 +75,12 @@ impl Layers {
             hoop_perspective: Dividend::new(Fixed::int(3 * 4) / spacing),
             hoop_width: phase((settings.swirl / spacing).min(Fixed::ratio(39, 10))),
             tiles: [8, 0].map(|shift| tiles.map(|tile| (tile >> shift) as u8)),
-            finish: (!is_flat).then(|| Finish { relief: unit(relief), dither: unit(dither), mouth }),
+            finish: (!is_flat).then(|| Finish {
+                relief: unit(relief),
+                sheen: unit(sheen),
+                dither: unit(dither),
+                mouth,
+            }),
         }
     }
 
@@ -123,18 +132,30 @@ impl Layers {
         let twisted = angle + distance + self.depth;
         let in_hoop = (scaled.divide(self.hoop_perspective) + self.hoop_depth) & i16::MAX;
         let is_hoop = scale(in_hoop, radius).simd_lt(self.hoop_width);
-        let is_top = is_hoop & twisted.simd_lt(0);
-        let top = (sector & twisted >> FRACTION_BITS) ^ 15;
+        let facet = sector & twisted >> FRACTION_BITS;
 
         let Some(finish) = self.finish else {
-            return is_top.select(top, (level >> LEVEL_BITS).min(BRIGHTEST_WALL));
+            return (is_hoop & twisted.simd_lt(0)).select(facet ^ 15, (level >> LEVEL_BITS).min(BRIGHTEST_WALL));
         };
-        // Each tile darkens toward its far edge, as if the tiles overlapped like scales.
-        let slope = scale((wall_depth << (15 - FRACTION_BITS)) & i16::MAX, finish.relief);
+        let splat = |value| Lanes::splat(radius.simd, value);
         let threshold = scale(Lanes::load_array(radius.simd, samples.dither) << (LEVEL_BITS - 6), finish.dither);
-        let wall = ((level - scale(level, slope) + threshold) >> LEVEL_BITS).min(BRIGHTEST_WALL);
-        let lip = finish.mouth - (3 << FRACTION_BITS) / (2 * X_UNIT as i16);
-        let inside = radius.simd_gt(lip).select(Lanes::splat(radius.simd, WHITE.into()), is_top.select(top, wall));
-        radius.simd_lt(finish.mouth).select(inside, Lanes::splat(radius.simd, 0))
+
+        // Each tile darkens toward its far edge, as if the tiles overlapped like scales, and so does the wall beside
+        // an arm.
+        let slope = scale((wall_depth << (15 - FRACTION_BITS)) & i16::MAX, finish.relief);
+        let shadow = is_hoop.select(scale(splat(i16::MAX) - (twisted.clamp(0, 0x3fff) << 1), finish.sheen), splat(0));
+        let level = level - scale(level, slope);
+        let wall = ((level - scale(level, scale(shadow, 24_000)) + threshold) >> LEVEL_BITS).min(BRIGHTEST_WALL);
+
+        // An arm brightens toward one edge, and fades out in the distance, where it gets too fine for the pixels.
+        let flat = facet << LEVEL_BITS;
+        let curved = (flat >> 1) + scale(twisted & i16::MAX, 3 << LEVEL_BITS) + (3 << (LEVEL_BITS - 2));
+        let nearness = radius.min(0xfff) << 3;
+        let shine = flat + scale(scale(curved, nearness) - (1 << LEVEL_BITS) - flat, finish.sheen) + threshold;
+        let is_top = is_hoop & twisted.simd_lt(0) & shine.simd_ge(0);
+        let inside = is_top.select((shine >> LEVEL_BITS).min(3) ^ 15, wall);
+
+        let is_lip = radius.simd_gt(finish.mouth - LIP);
+        radius.simd_lt(finish.mouth).select(is_lip.select(splat(WHITE.into()), inside), splat(0))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Add, BitAnd, Div, Mul, Rem, Sub};
 use crate::math::{Angle, Fixed};
 
 /// A PICO-8 number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Number(i32);
 
 const ONE: i32 = 1 << 16;
@@ -145,7 +145,6 @@ impl BitAnd for Number {
 }
 
 #[cfg(test)]
-#[expect(clippy::float_arithmetic, reason = "the library's floats are the oracle")]
 mod tests {
     use std::f64::consts::TAU;
 
