@@ -1,6 +1,7 @@
-//! The icon: the logo's R in chrome, on the raster line at dusk. Each small size is drawn on its own pixels.
+//! The icon: the logo's R in chrome, on the raster line at dusk.
 
 use glam::{UVec2, vec2};
+use image::imageops::{FilterType, resize};
 use image::{Rgba, RgbaImage};
 use rasterline::art::logo;
 use rasterline::math::Fixed;
@@ -12,14 +13,20 @@ const CHROME_ABOVE: [u32; 3] = [0x6bf, 0xbef, 0xfff];
 const CHROME_BELOW: [u32; 3] = [0xf75, 0xfb5, 0xffb];
 const BEVEL: [u32; 4] = [0x738, 0xb68, 0xdef, 0xfff];
 
-/// The icon `size` pixels square, from pixels `zoom` times as large.
-pub fn paint(size: u32, zoom: u32) -> RgbaImage {
-    let side = size / zoom;
-    let letter = logo::set("R", UVec2::splat(side * 7 / 8 + 2), Fixed::ratio(3, 4));
+/// The icon `size` pixels square. The smallest sizes are averaged down and the largest shows its pixels.
+pub fn paint(size: u32) -> RgbaImage {
+    match size {
+        ..32 => resize(&pixel_art(64), size, size, FilterType::CatmullRom),
+        32..=64 => pixel_art(size),
+        _ => resize(&pixel_art(64), size, size, FilterType::Nearest),
+    }
+}
+
+fn pixel_art(side: u32) -> RgbaImage {
+    let letter = logo::set("R", UVec2::splat(side * 3 / 4 + 4), Fixed::ratio(3, 4));
     let corner = (UVec2::splat(side + side / 32 + 1) - UVec2::new(letter.width() as u32, letter.height() as u32)) / 2;
     let line = side * 9 / 16..side * 9 / 16 + side.div_ceil(32);
-    RgbaImage::from_fn(size, size, |x, y| {
-        let (x, y) = (x / zoom, y / zoom);
+    RgbaImage::from_fn(side, side, |x, y| {
         let gradient = |above: &[u32], below: &[u32]| {
             let (stops, from, to) = if y < line.start { (above, 0, line.start) } else { (below, line.start, side) };
             let stops: Vec<_> = stops.iter().map(|&word| AmigaColor::new(word)).collect();

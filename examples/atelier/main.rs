@@ -9,7 +9,7 @@ mod vic;
 use std::path::Path;
 
 fn main() -> anyhow::Result<()> {
-    let icons = [(16, 1), (24, 1), (32, 1), (48, 1), (64, 1), (256, 4)].map(|(size, zoom)| icon::paint(size, zoom));
+    let icons = [16, 24, 32, 48, 64, 256].map(icon::paint);
     let assets = [
         ("pictures/sea.iff", files::ilbm(&sea::paint())),
         ("pictures/sea-vic.png", files::vic_png(&vic::sea::paint()?)?),

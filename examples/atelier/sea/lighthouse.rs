@@ -3,8 +3,9 @@
 use glam::{Vec2, vec2};
 
 use super::LAMP;
+use super::figures::toned;
 use super::palette::{BEAM, HAZE, tone};
-use crate::brush::{dithered, ease, sprite};
+use crate::brush::{bayer, dithered, ease};
 
 /// Tones in hex, with the lamp at the middle of row 10.
 const LANTERN: [&str; 19] = [
@@ -29,7 +30,7 @@ const LANTERN: [&str; 19] = [
     "   5322222111  ",
 ];
 
-const HOUSE: [&str; 17] = [
+const HOUSE: [&str; 18] = [
     "                 51     ",
     "                 31     ",
     "     7444444444443144   ",
@@ -47,11 +48,13 @@ const HOUSE: [&str; 17] = [
     "  544114432222222222221 ",
     "  433333321111111111111 ",
     "  111111111111111111111 ",
+    "  111111111111111111111 ",
 ];
 
 pub fn buildings(at: Vec2) -> Option<u8> {
-    let toned = |rows, corner| sprite(rows, at - corner)?.to_digit(16).map(|tone| tone as u8);
-    toned(&LANTERN[..], LAMP - vec2(7.0, 10.0)).or_else(|| tower(at)).or_else(|| toned(&HOUSE, vec2(262.0, 145.0)))
+    toned(&LANTERN, at - LAMP + vec2(7.0, 10.0))
+        .or_else(|| tower(at))
+        .or_else(|| toned(&HOUSE, at - vec2(261.0, 141.0)))
 }
 
 /// A tapering cylinder in stripes, which the sun just reaches around.
@@ -78,14 +81,16 @@ fn tower(at: Vec2) -> Option<u8> {
 /// Each of five positions has a register, and the sixth is the flash as a beam passes over us.
 pub fn beam(at: Vec2, sky: u8) -> u8 {
     let offset = at - LAMP;
-    let position = (offset.y / offset.x / 0.11).round();
-    let (step, strength) = if position.abs() <= 2.0 && offset.x != 0.0 {
-        (position as i32, 1.0 - offset.x.abs() / (92.0 - 7.0 * position * position))
+    let slope = offset.y / offset.x / 0.105;
+    // Neighboring positions overlap in a checkered seam, which softens the beam's edges.
+    let position = (slope + ((at.x + at.y) % 2.0 - 0.5) * 0.45).round();
+    let (step, strength) = if position.abs() <= 2.0 {
+        (position as i32, 1.2 * (1.0 - offset.x.abs() / (90.0 - 6.0 * position * position)).max(0.0).powf(1.3))
     } else {
-        (3, 0.9 - offset.length() / 24.0)
+        (3, ease(19.0, 7.0, offset.length()))
     };
     match sky {
-        HAZE if dithered(strength, 1.0, at) > 0 => BEAM.at(step),
+        HAZE if strength > bayer(at) + 0.05 => BEAM.at(step),
         HAZE => tone(dithered(f32::from(HAZE) + 1.6 * ease(17.0, 4.0, offset.length()), 1.0, at)),
         _ => sky,
     }

@@ -4,6 +4,7 @@
 //! Only eleven registers stand still, as one ramp from black to the sun, and sky, rock and tower all share it.
 
 mod clouds;
+mod figures;
 mod lighthouse;
 mod palette;
 mod rocks;
@@ -23,7 +24,8 @@ pub fn paint() -> AmigaPicture {
     let bitmap = Bitmap::from_fn(320, 256, |x, y| {
         let at = vec2(x as f32, y as f32);
         let open = || if at.y < HORIZON { lighthouse::beam(at, sky::sky(at)) } else { water::water(at) };
-        rocks::spray(at).or_else(|| rocks::rock(at)).or_else(|| lighthouse::buildings(at)).unwrap_or_else(open)
+        let front_to_back = [rocks::spray, rocks::rock, lighthouse::buildings, figures::figure];
+        front_to_back.iter().find_map(|layer| layer(at)).unwrap_or_else(open)
     });
     AmigaPicture { bitmap, coding: Coding::Plain, colors: palette::colors(), ranges: palette::ranges() }
 }

@@ -8,8 +8,8 @@ const RAMP: [u32; 11] = [0x000, 0x102, 0x114, 0x326, 0x537, 0x748, 0xa58, 0xd67,
 /// The tone of the sky around the lamp. The beam can only be drawn on it, as that is its color when it is elsewhere.
 pub const HAZE: u8 = 4;
 
-pub const BEAM: Cycle = Cycle { low: 11, colors: &[0xedb, 0x869, 0x537, 0x537, 0x537, 0x869], steps_a_second: 3.75 };
-pub const SWELL: Cycle = Cycle { low: 17, colors: &[0x114, 0x125, 0x236, 0x348, 0x659, 0x225], steps_a_second: 5.0 };
+pub const BEAM: Cycle = Cycle { low: 11, colors: &[0xdbb, 0x859, 0x537, 0x537, 0x537, 0x859], steps_a_second: 3.75 };
+pub const SWELL: Cycle = Cycle { low: 17, colors: &[0x114, 0x125, 0x237, 0x348, 0x66a, 0x226], steps_a_second: 5.0 };
 pub const GLITTER: Cycle = Cycle { low: 23, colors: &[0xffc, 0xfb6, 0xa57, 0xe76], steps_a_second: 7.5 };
 pub const SURF: Cycle = Cycle { low: 27, colors: &[0x225, 0x347, 0x669, 0x99c, 0xdcd], steps_a_second: 25.0 / 8.0 };
 

@@ -29,7 +29,7 @@ const BOULDERS: [Boulder; 17] = [
     boulder(239.0, 196.0, 13.0, 10.0),
     boulder(322.0, 202.0, 24.0, 21.0),
     boulder(283.0, 202.0, 13.0, 9.0),
-    boulder(2.0, 240.0, 28.0, 42.0),
+    boulder(1.0, 241.0, 28.0, 44.0),
     boulder(30.0, 246.0, 21.0, 23.0),
     boulder(55.0, 250.0, 12.0, 10.0),
     boulder(8.0, 262.0, 30.0, 26.0),
@@ -39,7 +39,7 @@ const BOULDERS: [Boulder; 17] = [
 
 /// Where waves burst: the foot of each plume, and its half width and height.
 const PLUMES: [(Vec2, Vec2); 4] = [
-    (vec2(213.0, 191.0), vec2(11.0, 21.0)),
+    (vec2(213.0, 191.0), vec2(13.0, 26.0)),
     (vec2(274.0, 201.0), vec2(10.0, 15.0)),
     (vec2(224.0, 234.0), vec2(11.0, 21.0)),
     (vec2(46.0, 250.0), vec2(15.0, 30.0)),
@@ -82,8 +82,10 @@ pub fn rock(at: Vec2) -> Option<u8> {
     let rim = if is_edge(vec2(sunward, -1.0)) { 2.4 * ease(0.2, 0.8, sunlight) } else { 0.0 };
     let crack = noise(vec2(at.x + at.y * 0.5 * sunward, at.y * 0.4) / 5.0, 80).abs() < 0.07;
     let shade = if crack || is_tucked(vec2(0.0, 2.0)) { 0.45 } else { 1.0 };
-    let level = (1.2 + 1.1 * skylight + 3.2 * sunlight.powi(2) + rim) * shade * (0.3 + 0.7 * ease(-0.05, 0.4, up));
-    Some(tone(dithered(level, 0.35, at)))
+    let level = (0.9 + skylight * ease(250.0, 150.0, at.y).mul_add(1.1, 0.35) + 4.0 * sunlight.powi(3) + rim)
+        * shade
+        * (0.3 + 0.7 * ease(-0.05, 0.4, up));
+    Some(tone(dithered(level, 0.15, at)))
 }
 
 /// Drops that are thrown up and outward: the farther from the foot of their plume, the later they shine.
@@ -93,7 +95,9 @@ pub fn spray(at: Vec2) -> Option<u8> {
         let jets = noise(vec2(within.x / (0.45 - within.y) * 4.0, foot.x), 90);
         let flown = within.length() / (0.85 + 0.3 * jets);
         let drop = within.y < 0.05 && chance(at.x as i32, at.y as i32, 91) < ease(1.25, 0.15, flown).powi(2);
-        drop.then(|| SURF.at((foot.x / 45.0 + flown * 2.4).floor() as i32))
+        drop.then(|| {
+            SURF.at((foot.x / 45.0 + flown * 2.2 + 1.8 * chance(at.x as i32, at.y as i32, 92).powi(2)).floor() as i32)
+        })
     })
 }
 

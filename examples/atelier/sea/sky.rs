@@ -17,14 +17,14 @@ pub fn sky(at: Vec2) -> u8 {
     if let Some(light) = cloud(at) {
         // High clouds still catch the sun, and low ones stand dark against it.
         let low = ease(80.0, 124.0, at.y);
-        let level = glow.min(8.6) - mix(0.55, 1.7, low) + light * mix(3.7, 1.7, low * low);
-        return tone(dithered(level, 0.45, at)).min(9);
+        let level = glow.min(8.6) - mix(0.3, 1.7, low) + light * mix(3.5, 1.7, low * low);
+        return tone(dithered(level, 0.35, at)).clamp(3, 9);
     }
     if at.distance(SUN) < SUN_RADIUS {
-        return tone(dithered(10.2 - ease(135.0, 147.0, at.y), 1.0, at));
+        return if matches!(at.y as i32, 137 | 140 | 142) { 9 } else { 10 };
     }
     if chance(at.x as i32, at.y as i32, 3) < 0.004 * ease(3.2, 2.0, glow) {
-        return tone(5 + (chance(at.x as i32, at.y as i32, 4) * 2.0) as i32);
+        return [4, 5, 5, 6, 9][(chance(at.x as i32, at.y as i32, 4) * 5.0) as usize];
     }
     tone(dithered(glow + 0.12 * noise(at / vec2(60.0, 2.5), 5) * ease(2.5, 5.0, glow), 0.85, at)).min(9)
 }

@@ -13,8 +13,8 @@ pub fn water(at: Vec2) -> u8 {
     let ripple = rough(ground * vec2(1.0 / 15.0, 8.0), 2, 50);
     // Folded noise comes to points, as crests do.
     let peaks = noise(ground * vec2(1.0 / 38.0, 1.1), 54).abs();
-    let crest = ground.y * 0.8 + ground.x / 420.0 + 0.45 * noise(ground * vec2(1.0 / 110.0, 0.7), 52) - 0.42 * peaks;
-    let wave = crest + 0.2 * ripple + 0.13 * noise(vec2(ground.x / 11.0, at.y), 56);
+    let crest = ground.y * 0.68 + ground.x / 420.0 + 0.45 * noise(ground * vec2(1.0 / 110.0, 0.7), 52) - 0.42 * peaks;
+    let wave = crest + 0.17 * ripple + 0.08 * noise(vec2(ground.x / 11.0, at.y), 56);
 
     if let Some(foam) = foam(at, ripple) {
         return foam;
@@ -26,7 +26,7 @@ pub fn water(at: Vec2) -> u8 {
 
     let streak = rough(vec2(ground.x / mix(42.0, 15.0, near.sqrt()), ground.y * 5.0 + at.y * 0.45), 2, 60);
     let off_path = (at.x - SUN.x + 9.0 * near * noise(vec2(0.0, ground.y * 2.5), 61)).abs() / (13.0 + 36.0 * near);
-    let glint = streak + mix(0.62, 0.12, near.sqrt()) - 0.62 * off_path * off_path;
+    let glint = streak + mix(0.7, 0.16, near.sqrt()) - 0.62 * off_path * off_path;
     if glint > 0.12 {
         let spark = noise(vec2(ground.x / 14.0, at.y * 0.8), 62);
         return if glint > 0.62 { 9 } else { GLITTER.at((wave * 8.0 + spark * 2.5).floor() as i32) };
@@ -34,7 +34,7 @@ pub fn water(at: Vec2) -> u8 {
 
     // Flat water mirrors the sky, mostly far away and beside the path.
     let mirrored = sky::glow(vec2(at.x, HORIZON - 6.0 - near * 60.0));
-    let mirror = streak + mix(0.75, -0.75, ease(-0.15, 0.62, near)) + 0.5 * ease(2.6, 0.6, off_path);
+    let mirror = streak + mix(0.75, -0.75, ease(-0.15, 0.62, near)) + mix(0.5, 0.72, near) * ease(2.4, 0.5, off_path);
     if mirror > 0.0 {
         let level =
             mirrored - 3.0 + near + mirror.min(1.0) * 0.9 + streak * 1.3 + ease(1.8, 0.5, off_path) * near * 2.5;

@@ -1,4 +1,6 @@
 //! The VIC-20's two pictures, painted with the four pens that a multicolor pixel has.
+//!
+//! Both dither by whole lines: with pixels this wide, a checkered dither looks like brickwork.
 
 pub mod ball;
 pub mod sea;
@@ -56,7 +58,7 @@ fn paint(line: impl Fn(f32) -> [u8; 2], pen: impl Fn(Vec2) -> Pen) -> anyhow::Re
     Ok(bitmap)
 }
 
-/// A dither threshold for whole lines. Pixels this wide would make a checkered one look like brickwork.
+/// A dither threshold for whole lines.
 fn line_threshold(y: f32) -> f32 {
     [0.125, 0.625, 0.375, 0.875][y as usize % 4]
 }
