@@ -52,10 +52,10 @@ impl Program {
             (Self::Score(arrangement), _) => self.scored(arrangement, model, tick).unwrap_or_default(),
             // Both listings are far quieter than the tune, and are turned up to meet it.
             (Self::CordaTic80, Model::Tic80) => {
-                Orders { voices: [poked(corda::tic80(tick), corda::FIRST_TICK); MOST_VOICES], mix: [3.5; 2] }
+                Orders { voices: [poked(corda::tic80(tick), corda::FIRST_TICK); MOST_VOICES], mix: [5.0; 2] }
             }
             (Self::CordaPico8, Model::Pico8) => {
-                Orders { voices: [poked(corda::pico8(tick), 0), None, None, None], mix: [1.5; 2] }
+                Orders { voices: [poked(corda::pico8(tick), 0), None, None, None], mix: [2.0; 2] }
             }
             _ => Orders::default(),
         }

@@ -50,7 +50,7 @@ impl Chip for Paula {
     const MODEL: Model = Model::Amiga;
     const CLOCK: u32 = 3_546_895;
     const WIRING: Wiring = {
-        let (left, right) = ([0.33, 0.23], [0.23, 0.33]);
+        let (left, right) = ([0.24, 0.17], [0.17, 0.24]);
         Wiring { gains: [right, left, left, right], highpass: 5.13, lowpass: 4421.0 }
     };
 

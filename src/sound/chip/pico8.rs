@@ -41,7 +41,7 @@ impl Chip for Pico8 {
     const MODEL: Model = Model::Pico8;
     /// It has no clock to round a pitch to.
     const CLOCK: u32 = Time::TICKS_PER_SECOND as u32;
-    const WIRING: Wiring = Wiring::mono(0.26, 10.0, 11_025.0);
+    const WIRING: Wiring = Wiring::mono(0.19, 10.0, 11_025.0);
 
     fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
         each_voice(&mut self.0, tones, output, |index, Voice { timer, phase, noise }, tone, output| {

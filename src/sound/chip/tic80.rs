@@ -62,7 +62,7 @@ impl Tic80 {
 impl Chip for Tic80 {
     const MODEL: Model = Model::Tic80;
     const CLOCK: u32 = 2_088_960;
-    const WIRING: Wiring = Wiring::mono(0.4, 13.7, f32::INFINITY);
+    const WIRING: Wiring = Wiring::mono(0.32, 13.7, f32::INFINITY);
 
     fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
         each_voice(&mut self.0, tones, output, |index, Channel { timer, phase }, tone, output| {

@@ -20,7 +20,7 @@ pub struct Vic20([Voice; MOST_VOICES]);
 impl Chip for Vic20 {
     const MODEL: Model = Model::Vic20;
     const CLOCK: u32 = 1_108_405;
-    const WIRING: Wiring = Wiring::mono(0.3, 159.0, 1591.0);
+    const WIRING: Wiring = Wiring::mono(0.225, 159.0, 1591.0);
 
     fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
         let volume = super::quantize(tones.iter().flatten().map(|tone| tone.volume).fold(0.0, f32::max), 15.0);

@@ -101,7 +101,7 @@ impl Chip for Ym2149 {
     const MODEL: Model = Model::AtariSt;
     /// The counters run at an eighth of the chip's clock.
     const CLOCK: u32 = 2_005_312 / 8;
-    const WIRING: Wiring = Wiring::mono(0.34, 25.0, 8000.0);
+    const WIRING: Wiring = Wiring::mono(0.29, 25.0, 8000.0);
 
     fn play(&mut self, tones: &Tones, cycles: u32, output: &mut impl FnMut(usize, u32, f32)) {
         let settings = self.write(tones);

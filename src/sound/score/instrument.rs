@@ -66,13 +66,15 @@ impl Instrument {
             samples: BTreeMap::new(),
         };
         let mut seen = Vec::new();
-        for line in body {
-            line.read(|key, values| {
+        // A long table can go on over several lines with the same key.
+        for lines in body.chunk_by(|line, next| line.words[0] == next.words[0] && line.words[0] != "layer") {
+            let values: Vec<_> = lines.iter().flat_map(|line| &line.words[1..]).copied().collect();
+            lines[0].read(|key, _| {
                 if key != "layer" && seen.contains(&key) {
                     return Err(format!("`{name}` already has a `{key}` line"));
                 }
                 seen.push(key);
-                instrument.set(key, values)
+                instrument.set(key, &values)
             })?;
         }
         if model == Model::Amiga && instrument.patch.layers.is_empty() {
