@@ -47,6 +47,11 @@ fn clip(start: i32, end: i32, limit: usize) -> Range<usize> {
     inside(start)..inside(end.max(start))
 }
 
+/// The pixels of `outer` on either side of `inner`.
+pub(super) fn around(inner: Range<usize>, outer: Range<usize>) -> impl Iterator<Item = usize> {
+    (outer.start..inner.start.min(outer.end)).chain(inner.end..outer.end)
+}
+
 /// A stretch along one axis, in pixels. Pixel n reaches from n to n + 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Span {
@@ -82,6 +87,11 @@ impl Span {
         clip(-(-self.start).floor(), self.end.floor(), limit)
     }
 
+    /// The pixels below `limit` that it covers only in part.
+    pub fn fringe(self, limit: usize) -> impl Iterator<Item = usize> {
+        around(self.covered(limit), self.touched(limit))
+    }
+
     /// The pixels below `limit` whose middles it covers.
     pub fn rounded(self, limit: usize) -> Range<usize> {
         clip(self.start.round(), self.end.round(), limit)
@@ -102,10 +112,6 @@ pub(super) struct Area {
 }
 
 impl Area {
-    pub fn grown(self, margin: Fixed) -> Self {
-        Self { x: self.x.grown(margin), y: self.y.grown(margin) }
-    }
-
     pub fn rounded(self) -> Rect {
         let corner = IVec2::new(self.x.start.round(), self.y.start.round());
         Rect { corner, size: IVec2::new(self.x.end.round(), self.y.end.round()) - corner }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Canvas;
 use super::area::{Area, Span, middle_of};
-use super::canvas::shade_span;
+use super::canvas::Run;
 use super::lanes::Share;
 use crate::math::Fixed;
-use crate::palette::{Rgb, Rgba};
+use crate::palette::Rgb;
 
 /// One rounded plate of the case.
 struct Plate {
@@ -30,24 +30,29 @@ pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area,
     if opacity <= Fixed::ZERO {
         return;
     }
-    let (hole_rows, hole_columns) = (picture.y.touched(rows.end), picture.x.touched(canvas.size().x as usize));
-    let slope = Fixed::ONE / area.y.length();
-    for Plate { margin, colors: [top, bottom] } in PLATES {
-        let radius = area.y.length() * margin / 1000;
-        let plate = area.grown(radius);
-        for y in plate.y.touched(rows.end).filter(|y| rows.contains(y)) {
-            // All corners are arcs around the picture's own.
-            let beyond = (area.y.start - middle_of(y)).max(middle_of(y) - area.y.end);
-            let span =
-                if beyond > Fixed::ZERO { area.x.grown((radius * radius - beyond * beyond).sqrt()) } else { plate.x };
-            let depth = Share::new((middle_of(y) - area.y.start) * slope);
-            let color = depth.mix(Rgba::from(top), bottom.into()).rgb();
-            let hole = if hole_rows.contains(&y) { hole_columns.clone() } else { 0..0 };
-            let left = Span { end: span.end.min(Fixed::int(hole.start as i32)), ..span };
-            let right = Span { start: span.start.max(Fixed::int(hole.end as i32)), ..span };
-            for side in [left, right] {
-                shade_span(canvas.row_mut(y), side, color, opacity * plate.y.coverage(y));
+    let width = canvas.size().x as usize;
+    let (hole_rows, hole_columns) = (picture.y.touched(rows.end), picture.x.touched(width));
+    let sides = |span: Span, hole: Range<usize>, opacity: Fixed| {
+        let left = Span { end: span.end.min(Fixed::int(hole.start as i32)), ..span };
+        let right = Span { start: span.start.max(Fixed::int(hole.end as i32)), ..span };
+        [left, right].map(|side| Run::new(side, width, opacity))
+    };
+    let radii = PLATES.map(|plate| area.y.length() * plate.margin / 1000);
+    let beside_picture = radii.map(|radius| sides(area.x.grown(radius), hole_columns.clone(), opacity));
+    let (straight, slope) = (area.y.covered(rows.end), Fixed::ONE / area.y.length());
+    for y in area.y.grown(radii[0]).touched(rows.end).filter(|y| rows.contains(y)) {
+        let (row, depth) = (canvas.row_mut(y), Share::new((middle_of(y) - area.y.start) * slope));
+        for ((plate, radius), beside_picture) in PLATES.iter().zip(radii).zip(&beside_picture) {
+            let color = depth.mix(plate.colors[0].into(), plate.colors[1].into()).rgb();
+            if hole_rows.contains(&y) && straight.contains(&y) {
+                beside_picture.iter().for_each(|run| run.shade(row, color));
+                continue;
             }
+            // All corners are arcs around the picture's own.
+            let beyond = (area.y.start - middle_of(y)).max(middle_of(y) - area.y.end).max(Fixed::ZERO);
+            let span = area.x.grown((radius * radius - beyond * beyond).sqrt());
+            let hole = if hole_rows.contains(&y) { hole_columns.clone() } else { 0..0 };
+            sides(span, hole, opacity * area.y.grown(radius).coverage(y)).iter().for_each(|run| run.shade(row, color));
         }
     }
 }

@@ -1,3 +1,6 @@
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
 use glam::UVec2;
 
 use super::Rect;
@@ -58,16 +61,25 @@ impl<'a> Canvas<'a> {
     /// Like [`shade`](Self::shade), with edges inside pixels.
     pub(super) fn shade_area(&mut self, area: Area, color: Rgb, opacity: Fixed) {
         for y in area.y.touched(self.size.y as usize) {
-            shade_span(self.row_mut(y), area.x, color, opacity * area.y.coverage(y));
+            Run::new(area.x, self.size.x as usize, opacity * area.y.coverage(y)).shade(self.row_mut(y), color);
         }
     }
 }
 
-/// Lays a translucent color over part of a row.
-pub(super) fn shade_span(row: &mut [Rgba], span: Span, color: Rgb, opacity: Fixed) {
-    let (touched, covered) = (span.touched(row.len()), span.covered(row.len()));
-    for x in (touched.start..covered.start.min(touched.end)).chain(covered.end..touched.end) {
-        row[x] = Share::new(opacity * span.coverage(x)).mix(row[x], color.into());
+/// A span of translucent color, worked out once for any number of rows.
+pub(super) struct Run {
+    inside: (Range<usize>, Share),
+    edges: ArrayVec<(usize, Share), 2>,
+}
+
+impl Run {
+    pub fn new(span: Span, width: usize, opacity: Fixed) -> Self {
+        let edges = span.fringe(width).map(|x| (x, Share::new(opacity * span.coverage(x)))).collect();
+        Self { inside: (span.covered(width), Share::new(opacity)), edges }
     }
-    lanes::shade(&mut row[covered], color, Share::new(opacity));
+
+    pub fn shade(&self, row: &mut [Rgba], color: Rgb) {
+        lanes::shade(&mut row[self.inside.0.clone()], color, self.inside.1);
+        self.edges.iter().for_each(|&(x, share)| row[x] = share.mix(row[x], color.into()));
+    }
 }

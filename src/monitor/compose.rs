@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::area::{Area, Span, middle_of};
+use super::area::{Area, Span, around, middle_of};
 use super::beam::Line;
 use super::lanes::{self, Block, Share};
 use super::layout::Ruler;
-use super::scaler::{Exposure, Scaler};
+use super::phosphor::Exposure;
+use super::scaler::Scaler;
+use super::tube::Tube;
 use super::{Canvas, Cutout, Look, Scene, Screen, bezel, caption};
 use crate::math::Fixed;
 use crate::palette::Rgba;
@@ -38,7 +40,7 @@ impl Monitor {
         // An uncut screen at the back clears around itself, which saves writing its pixels twice.
         let backdrop = screens.next_if(|screen| screen.cutout == Cutout::Whole);
         if backdrop.is_none() {
-            all_rows.clone().for_each(|y| canvas.row_mut(y).fill(Rgba::BLACK));
+            all_rows.clone().for_each(|y| blacken(canvas.row_mut(y)));
         }
         let claims = screens.map(|screen| (screen, Claim::new(screen.cutout, ruler, all_rows.end)));
         for (screen, claim) in backdrop.map(|screen| (screen, Claim::Rows(all_rows.clone()))).into_iter().chain(claims)
@@ -67,8 +69,10 @@ impl Monitor {
         let area = Area { y: Span::around(open.y.middle(), open.y.length() * (Fixed::ONE - collapse)), ..open };
         // The same light falls on ever less phosphor, so nearly all the heat comes at the end.
         let heat = Fixed::ratio(1, 25) * collapse / (Fixed::ratio(26, 25) - collapse);
-        let exposure = Exposure { heat, light: placement.light };
-        let [columns, rows] = self.scaler.load(screen.frame, look, exposure, area, canvas.size());
+        let tube = Tube::new(look, screen.frame.model());
+        let exposure =
+            Exposure { heat: Share::new(heat), light: Share::new(placement.light), glow: Share::new(tube.glow) };
+        let [columns, rows] = self.scaler.start(screen.frame, tube, exposure, area, canvas.size());
 
         let height = canvas.size().y as usize;
         let claimed_rows = claim.rows(height);
@@ -76,10 +80,14 @@ impl Monitor {
             let row = canvas.row_mut(y);
             let own = if rows.contains(&y) { columns.clone() } else { 0..0 };
             let mut take_over = |row: &mut [Rgba]| {
-                claim.clear(row, &own);
+                // Memory takes a row fastest from left to right.
+                let spared = claim.spared(row.len(), &own);
+                blacken(&mut row[..spared.start]);
+                blacken(&mut row[spared.end.min(own.start)..own.start]);
                 if !own.is_empty() {
-                    self.scaler.write(y, row);
+                    self.scaler.write(screen.frame, y, row);
                 }
+                blacken(&mut row[spared.end.max(own.end)..]);
             };
             if let Claim::Disc(disc) = claim {
                 let inside = &mut bytemuck::cast_slice_mut(&mut self.spare_row)[..row.len()];
@@ -97,6 +105,10 @@ impl Monitor {
             &mut self.spare_row,
         );
     }
+}
+
+fn blacken(pixels: &mut [Rgba]) {
+    lanes::shade(pixels, Rgba::BLACK.rgb(), Share::ALL);
 }
 
 /// A [`Cutout`] in canvas pixels: what a screen blacks out besides its own rectangle.
@@ -129,15 +141,13 @@ impl Claim {
         }
     }
 
-    /// Blacks out its part of a row, but for the columns that the screen is about to write.
-    fn clear(&self, row: &mut [Rgba], own: &Range<usize>) {
-        let spared = match self {
-            Self::Nothing => return,
+    /// The columns of a claimed row that are not blacked out, given those that the screen writes.
+    fn spared(&self, width: usize, own: &Range<usize>) -> Range<usize> {
+        match self {
+            Self::Nothing => 0..width,
             Self::Rows(_) | Self::Disc(_) => own.clone(),
-            Self::Sides(gap) => gap.rounded(row.len()),
-        };
-        row[..spared.start].fill(Rgba::BLACK);
-        row[spared.end..].fill(Rgba::BLACK);
+            Self::Sides(gap) => gap.rounded(width),
+        }
     }
 }
 
@@ -158,7 +168,7 @@ impl Disc {
         let touched = chord(self.radius + Fixed::HALF).touched(row.len());
         let covered = chord(self.radius - Fixed::HALF).covered(row.len());
         row[covered.clone()].copy_from_slice(&inside[covered.clone()]);
-        for x in (touched.start..covered.start.min(touched.end)).chain(covered.end..touched.end) {
+        for x in around(covered, touched) {
             let across = middle_of(x) - self.x;
             let depth = self.radius + Fixed::HALF - (across * across + down * down).sqrt();
             row[x] = Share::new(depth).mix(row[x], inside[x]);

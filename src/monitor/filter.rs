@@ -43,9 +43,9 @@ impl Filter {
         (middle_of(pixel) - self.span.middle()) * self.step + Fixed::int(self.count as i32) / 2
     }
 
-    /// The source pixels that make up a canvas pixel, in order, with weights that add up to `gain` inside the span.
-    pub fn taps(&self, pixel: usize, gain: Fixed) -> impl Iterator<Item = (usize, Share)> + Clone + use<> {
-        let (filter, total) = (*self, i64::from(Share::new(self.span.coverage(pixel) * gain).0));
+    /// The source pixels that make up a canvas pixel, in order, with weights that add up to its coverage.
+    pub fn taps(&self, pixel: usize) -> impl Iterator<Item = (usize, Share)> + use<> {
+        let (filter, total) = (*self, i64::from(Share::new(self.span.coverage(pixel)).0));
         let start = self.place(pixel).narrow(BITS) - (self.wide + self.narrow) / 2;
         let source = |place: i64| (place >> BITS).clamp(0, self.count as i64 - 1);
         let (first, last) = (source(start), source(start + self.wide + self.narrow));
@@ -87,7 +87,7 @@ mod tests {
             let span = Span { start: Fixed::ratio(start, 100), end: Fixed::ratio(start + length, 100) };
             let filter = Filter::new(span, count, Fixed::ratio(smear, 10));
             for pixel in filter.reach(2000) {
-                let sum: u16 = filter.taps(pixel, Fixed::ONE).map(|(_, weight)| weight.0).sum();
+                let sum: u16 = filter.taps(pixel).map(|(_, weight)| weight.0).sum();
                 prop_assert_eq!(Share(sum), Share::new(span.coverage(pixel)));
             }
         }
@@ -97,7 +97,7 @@ mod tests {
             let span = Span { start: Fixed::ratio(start, 100), end: Fixed::ratio(start + length, 100) };
             let filter = Filter::new(span, 100, Fixed::ratio(smear, 10));
             let mut light = [0; 100];
-            for (source, weight) in filter.reach(2000).flat_map(|pixel| filter.taps(pixel, Fixed::ONE)) {
+            for (source, weight) in filter.reach(2000).flat_map(|pixel| filter.taps(pixel)) {
                 light[source] += i64::from(weight.0);
             }
             let fair = length * 256 / 10_000;

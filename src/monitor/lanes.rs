@@ -41,8 +41,13 @@ impl Share {
 
     /// This much of `over`, and the rest of `under`.
     pub fn mix(self, under: Rgba, over: Rgba) -> Rgba {
-        let mix = |gun: usize| u16::from(under.0[gun]) * self.rest().0 + u16::from(over.0[gun]) * self.0;
-        Rgba(std::array::from_fn(|gun| ((mix(gun) + 128) >> 8) as u8))
+        // Two guns fit in a word with room for their products.
+        let (under, over) = (u32::from_ne_bytes(under.0), u32::from_ne_bytes(over.0));
+        let mix = |shift: u32| {
+            let weighted = |pixel: u32, share: Self| (pixel >> shift & 0x00ff_00ff) * u32::from(share.0);
+            (weighted(under, self.rest()) + weighted(over, self) + 0x0080_0080) & 0xff00_ff00
+        };
+        Rgba((mix(0) >> 8 | mix(8)).to_ne_bytes())
     }
 }
 
@@ -72,9 +77,20 @@ impl<S: Simd> Wide<S> {
     /// The sum as opaque pixels.
     #[inline(always)]
     pub fn pixels(self, simd: S) -> u16x16<S> {
-        let opaque = u16x16::load_array(simd, bytemuck::cast([Rgba::BLACK; LANES]));
-        self.red_blue >> 8 | self.green_alpha & 0xff00 | opaque
+        self.red_blue >> 8 | self.green_alpha & 0xff00 | opaque(simd)
     }
+}
+
+/// Eight pixels of one color.
+#[inline(always)]
+fn repeated<S: Simd>(simd: S, color: Rgba) -> u16x16<S> {
+    u16x16::load_array(simd, bytemuck::cast([color; LANES]))
+}
+
+/// The bits of full alpha.
+#[inline(always)]
+pub fn opaque<S: Simd>(simd: S) -> u16x16<S> {
+    repeated(simd, Rgba::BLACK)
 }
 
 /// Replaces each vector of `$row` by `$body`, which is given the vector's `$number` and its `$old` pixels.
@@ -84,16 +100,19 @@ macro_rules! each_vector {
     ($simd:expr, $row:expr, |$number:pat_param, $old:pat_param| $body:expr) => {{
         use $crate::monitor::lanes::LANES;
         let (whole, rest) = $row.as_chunks_mut::<LANES>();
-        let (count, mut last) = (whole.len(), [$crate::palette::Rgba::BLACK; LANES]);
-        last[..rest.len()].copy_from_slice(rest);
-        for (first, vectors) in [(0, whole), (count, &mut std::slice::from_mut(&mut last)[..rest.len().min(1)])] {
-            for (number, pixels) in (first..).zip(vectors) {
-                let pixels: &mut [u16; 2 * LANES] = bytemuck::cast_mut(pixels);
-                let ($number, $old) = (number, fearless_simd::u16x16::load_array_ref($simd, pixels));
-                $body.store_array(pixels);
-            }
+        let count = whole.len();
+        for number in 0..count {
+            let pixels: &mut [u16; 2 * LANES] = bytemuck::cast_mut(&mut whole[number]);
+            let ($number, $old) = (number, fearless_simd::u16x16::load_array_ref($simd, pixels));
+            $body.store_array(pixels);
         }
-        rest.copy_from_slice(&last[..rest.len()]);
+        if !rest.is_empty() {
+            let mut last = [$crate::palette::Rgba::BLACK; LANES];
+            last[..rest.len()].copy_from_slice(rest);
+            let ($number, $old) = (count, fearless_simd::u16x16::load_array($simd, bytemuck::cast(last)));
+            last = bytemuck::cast($body.to_array());
+            rest.copy_from_slice(&last[..rest.len()]);
+        }
     }};
 }
 pub(super) use each_vector;
@@ -102,7 +121,7 @@ pub(super) use each_vector;
 pub fn shade(row: &mut [Rgba], color: Rgb, share: Share) {
     match share {
         Share::NONE => {}
-        Share::ALL => row.fill(color.into()),
+        Share::ALL if row.len() < 8 * LANES => row.fill(color.into()),
         _ if row.len() < LANES => row.iter_mut().for_each(|pixel| *pixel = share.mix(*pixel, color.into())),
         _ => dispatch!(simd::level(), simd => shade_vectors(simd, row, color.into(), share)),
     }
@@ -110,7 +129,10 @@ pub fn shade(row: &mut [Rgba], color: Rgb, share: Share) {
 
 #[inline(always)]
 fn shade_vectors<S: Simd>(simd: S, row: &mut [Rgba], color: Rgba, share: Share) {
-    let color = u16x16::load_array(simd, bytemuck::cast([color; LANES]));
+    let color = repeated(simd, color);
+    if share == Share::ALL {
+        return each_vector!(simd, row, |_, _| color);
+    }
     let (tint, rest) = (Wide::rounding(simd).plus(color, u16x16::splat(simd, share.0)), share.rest().0);
     each_vector!(simd, row, |_, old| tint.plus(old, u16x16::splat(simd, rest)).pixels(simd));
 }

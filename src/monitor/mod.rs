@@ -10,6 +10,7 @@ mod compose;
 mod filter;
 mod lanes;
 mod layout;
+mod phosphor;
 mod scaler;
 mod scene;
 mod stretch;

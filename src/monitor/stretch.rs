@@ -10,11 +10,11 @@ use fearless_simd::{dispatch, u16x8};
 
 use super::filter::Filter;
 use super::lanes::{Block, LANES, Wide};
-use crate::math::{Fixed, simd};
-use crate::palette::Rgba;
+use super::phosphor::{Row, WIDEST};
+use crate::math::simd;
 
 /// A shuffle only reaches within half a vector, so each half has a window of its own on the source.
-pub const WINDOW: usize = LANES / 2;
+const WINDOW: usize = LANES / 2;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Shuffle {
@@ -27,21 +27,20 @@ struct Shuffle {
 #[derive(Debug, Default)]
 pub struct Stretch {
     made_for: (Filter, Range<usize>),
+    /// The shuffles of every vector of canvas pixels in turn. All have as many, so that the loop never mispredicts.
     shuffles: Vec<Shuffle>,
     /// For each shuffle, the source pixels at which its two windows start.
     windows: Vec<[u16; 2]>,
-    /// For each vector of canvas pixels, the number of its shuffles.
-    counts: Vec<u16>,
+    depth: usize,
 }
 
 impl Stretch {
-    /// Makes room for any plan between rows of those widths.
-    pub fn reserve(&mut self, source: usize, canvas: usize) {
-        // Each shuffle moves its windows on by a source pixel or more, and neighbors share only a few.
-        let (vectors, most) = (canvas.div_ceil(LANES), canvas + 2 * source);
+    /// Makes room for any plan on a canvas of that width.
+    pub fn reserve(&mut self, width: usize) {
+        // Each shuffle moves its windows on by a source pixel or more, and neighboring vectors share only a few.
+        let most = width + 4 * WIDEST;
         self.shuffles.reserve(most.saturating_sub(self.shuffles.len()));
         self.windows.reserve(most.saturating_sub(self.windows.len()));
-        self.counts.reserve(vectors.saturating_sub(self.counts.len()));
     }
 
     /// Plans those columns of the canvas.
@@ -52,44 +51,66 @@ impl Stretch {
         self.made_for = (filter, columns.clone());
         self.shuffles.clear();
         self.windows.clear();
-        self.counts.clear();
-        for first in columns.step_by(LANES) {
-            let mut taps: [_; LANES] = std::array::from_fn(|lane| filter.taps(first + lane, Fixed::ONE));
-            let mut waiting = taps.each_mut().map(Iterator::next);
-            let before = self.shuffles.len();
-            while waiting.iter().any(Option::is_some) {
-                let leftmost = |half: usize| waiting[half..][..WINDOW].iter().flatten().map(|tap| tap.0).min();
-                let windows = [0, WINDOW].map(|half| leftmost(half).unwrap_or(0));
-                let mut shuffle = Shuffle::default();
-                for lane in 0..LANES {
-                    let window = windows[lane / WINDOW];
-                    if let Some((source, weight)) = waiting[lane].filter(|tap| tap.0 < window + WINDOW) {
-                        let picks: &mut [[u8; 4]; LANES] = bytemuck::cast_mut(&mut shuffle.picks);
-                        picks[lane] = [0, 1, 2, 3].map(|byte| 4 * (source - window) as u8 + byte);
-                        shuffle.weights.0[2 * lane..][..2].fill(weight.0);
-                        waiting[lane] = taps[lane].next();
-                    }
-                }
-                self.shuffles.push(shuffle);
-                self.windows.push(windows.map(|window| window as u16));
+        self.depth = 1;
+        for (vector, first) in columns.step_by(LANES).enumerate() {
+            self.plan_vector(filter, first);
+            while self.shuffles.len() > (vector + 1) * self.depth {
+                self.deepen(vector);
             }
-            self.counts.push((self.shuffles.len() - before) as u16);
+            self.shuffles.resize((vector + 1) * self.depth, Shuffle::default());
+            self.windows.resize((vector + 1) * self.depth, [0; 2]);
         }
     }
 
-    /// Scales one row, which must be followed by [`WINDOW`] spare pixels.
-    pub fn apply(&self, source: &[Rgba], line: &mut [Block]) {
-        dispatch!(simd::level(), simd => self.play(simd, source, line));
+    /// Adds shuffles until all taps of eight canvas pixels are served, always starting from the leftmost that wait.
+    fn plan_vector(&mut self, filter: Filter, first: usize) {
+        let mut taps: [_; LANES] = std::array::from_fn(|lane| filter.taps(first + lane));
+        let mut waiting = taps.each_mut().map(Iterator::next);
+        while waiting.iter().any(Option::is_some) {
+            let leftmost = |half: usize| waiting[half..][..WINDOW].iter().flatten().map(|tap| tap.0).min();
+            let windows = [0, WINDOW].map(|half| leftmost(half).unwrap_or(0));
+            let mut shuffle = Shuffle::default();
+            for lane in 0..LANES {
+                let window = windows[lane / WINDOW];
+                if let Some((source, weight)) = waiting[lane].filter(|tap| tap.0 < window + WINDOW) {
+                    let picks: &mut [[u8; 4]; LANES] = bytemuck::cast_mut(&mut shuffle.picks);
+                    picks[lane] = [0, 1, 2, 3].map(|byte| 4 * (source - window) as u8 + byte);
+                    shuffle.weights.0[2 * lane..][..2].fill(weight.0);
+                    waiting[lane] = taps[lane].next();
+                }
+            }
+            self.shuffles.push(shuffle);
+            self.windows.push(windows.map(|window| window as u16));
+        }
+    }
+
+    /// Gives each of the first vectors one more shuffle, which adds nothing.
+    fn deepen(&mut self, vectors: usize) {
+        for vector in (1..=vectors).rev() {
+            self.shuffles.insert(vector * self.depth, Shuffle::default());
+            self.windows.insert(vector * self.depth, [0; 2]);
+        }
+        self.depth += 1;
+    }
+
+    /// Scales one row.
+    pub fn apply(&self, source: &Row, line: &mut [Block]) {
+        // Enlarging takes two or three shuffles, and gains much from a loop that is unrolled for its depth.
+        dispatch!(simd::level(), simd => match self.depth {
+            2 => self.play(simd, 2, source, line),
+            3 => self.play(simd, 3, source, line),
+            depth => self.play(simd, depth, source, line),
+        });
     }
 
     #[inline(always)]
-    fn play<S: Simd>(&self, simd: S, source: &[Rgba], line: &mut [Block]) {
+    fn play<S: Simd>(&self, simd: S, depth: usize, source: &Row, line: &mut [Block]) {
         let window =
             |start: u16| bytemuck::cast_slice::<_, u16>(&source[usize::from(start)..usize::from(start) + WINDOW]);
-        let mut plan = self.shuffles.iter().zip(&self.windows);
-        for (block, &count) in line.iter_mut().zip(&self.counts) {
+        let plan = self.shuffles.chunks_exact(depth).zip(self.windows.chunks_exact(depth));
+        for (block, (shuffles, windows)) in line.iter_mut().zip(plan) {
             let mut sum = Wide::rounding(simd);
-            for (shuffle, &[left, right]) in plan.by_ref().take(count.into()) {
+            for (shuffle, &[left, right]) in shuffles.iter().zip(windows) {
                 let windows = u16x8::from_slice(simd, window(left)).combine(u16x8::from_slice(simd, window(right)));
                 let picked = windows.swizzle_dyn_within_blocks(shuffle.picks.load(simd).to_bytes());
                 sum = sum.plus(picked, shuffle.weights.load(simd));

@@ -1,0 +1,121 @@
+//! A frame's rows as light, still at their own size: colors, exposure and glow.
+//!
+//! Rows are worked out when asked for and only the last few are kept, so all of this stays in the nearest cache.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x32, u16x16};
+
+use super::lanes::{self, Share, Wide};
+use crate::machine::Frame;
+use crate::math::{Fixed, simd};
+use crate::palette::{Rgb, Rgba};
+
+/// No machine's rows are longer. All are a whole number of vectors.
+pub const WIDEST: usize = 640;
+/// The black on each side of a row, for the glow to reach into.
+const MARGIN: usize = 16;
+/// How many rows up and down the glow reaches.
+const REACH: usize = 3;
+/// Enough rows for the glow of one.
+const KEPT: usize = (2 * REACH + 1).next_power_of_two();
+
+/// A row, and spare pixels after it.
+pub type Row = [Rgba; WIDEST + 2 * MARGIN];
+const DARK: Row = [Rgba::BLACK; _];
+
+/// What is done to all colors of a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Exposure {
+    /// How far they are driven toward white.
+    pub heat: Share,
+    /// How much of their light is left after that.
+    pub light: Share,
+    /// The share of a bright neighborhood that a darker pixel picks up.
+    pub glow: Share,
+}
+
+#[derive(Debug)]
+#[repr(C, align(32))]
+pub struct Phosphor {
+    rows: [Row; KEPT],
+    blurred: [Row; 2],
+    numbers: [Option<usize>; KEPT],
+    exposure: Exposure,
+}
+
+impl Default for Phosphor {
+    fn default() -> Self {
+        Self { rows: [DARK; _], blurred: [DARK; _], numbers: [None; _], exposure: Exposure::default() }
+    }
+}
+
+impl Phosphor {
+    /// Forgets the last frame.
+    pub fn start(&mut self, exposure: Exposure) {
+        (self.numbers, self.exposure) = ([None; _], exposure);
+    }
+
+    /// Row `y` of the frame.
+    pub fn row(&mut self, frame: &Frame, y: usize) -> &Row {
+        if self.exposure.glow == Share::NONE {
+            self.expose(frame, y, 0);
+            return &self.rows[0];
+        }
+        let around: [usize; 2 * REACH + 1] = std::array::from_fn(|row| {
+            let y = (y + row).saturating_sub(REACH).min(frame.height() - 1);
+            if self.numbers[y % KEPT].replace(y) != Some(y) {
+                self.expose(frame, y, y % KEPT);
+            }
+            y % KEPT
+        });
+        let rows = around.map(|slot| bytemuck::cast_slice(&self.rows[slot][..frame.width()]));
+        let pixel = if frame.model().pixel_aspect() < Fixed::ratio(3, 4) { 2 } else { 1 };
+        dispatch!(simd::level(), simd => glow(simd, rows, pixel, self.exposure.glow, &mut self.blurred));
+        &self.blurred[0]
+    }
+
+    fn expose(&mut self, frame: &Frame, y: usize, slot: usize) {
+        let ((indices, palette), pixels) = (frame.row(y), &mut self.rows[slot][..frame.width()]);
+        palette.resolve(indices, pixels);
+        lanes::shade(pixels, Rgb::hex(0xffffff), self.exposure.heat);
+        lanes::shade(pixels, Rgb::hex(0x000000), self.exposure.light.rest());
+    }
+}
+
+/// Lightens the middle row toward a blur of all, and leaves it in the first of `scratch`. Flat areas do not change.
+///
+/// Averaging bytes is one instruction, so the blur is made of nothing else. `pixel` is a square pixel's width.
+#[inline(always)]
+fn glow<S: Simd>(simd: S, rows: [&[u8]; 2 * REACH + 1], pixel: usize, strength: Share, [first, second]: &mut [Row; 2]) {
+    let (first, second): (&mut [u8], &mut [u8]) = (bytemuck::cast_slice_mut(first), bytemuck::cast_slice_mut(second));
+    let (middle, margin) = (rows[REACH], 4 * MARGIN);
+    let inside = margin..margin + middle.len();
+    blur([rows[0], middle, rows[6]], first);
+    blur([rows[1], first, rows[5]], second);
+    blur([rows[2], second, rows[4]], &mut first[inside.clone()]);
+    first[..margin].fill(0);
+    first[inside.end..][..margin].fill(0);
+
+    // Each of these passes moves the row left by its distance.
+    let step = 4 * pixel;
+    blur([first, &first[3 * step..], &first[6 * step..]], &mut second[..inside.end]);
+    blur([second, &second[2 * step..], &second[4 * step..]], &mut first[..inside.end]);
+    blur([first, &first[step..], &first[2 * step..]], &mut second[..inside.end]);
+
+    let halo = second[margin - 6 * step..].as_chunks().0;
+    for ((lit, levels), halo) in first.as_chunks_mut().0.iter_mut().zip(middle.as_chunks().0).zip(halo) {
+        let levels = u8x32::load_array_ref(simd, levels);
+        let excess = u8x32::load_array_ref(simd, halo).saturating_sub(levels);
+        let gain = Wide::rounding(simd).plus(excess.bitcast(), u16x16::splat(simd, strength.0)).pixels(simd);
+        levels.saturating_add(gain.to_bytes()).store_array(lit);
+    }
+}
+
+/// Weighs three rows of bytes as 1, 2, 1.
+#[inline(always)]
+fn blur([before, middle, after]: [&[u8]; 3], blurred: &mut [u8]) {
+    let mean = |a: u8, b: u8| ((u16::from(a) + u16::from(b) + 1) >> 1) as u8;
+    for (blurred, ((&before, &middle), &after)) in blurred.iter_mut().zip(before.iter().zip(middle).zip(after)) {
+        *blurred = mean(mean(before, after), middle);
+    }
+}
