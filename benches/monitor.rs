@@ -57,17 +57,15 @@ fn five(frames: &[[Frame; 2]; 5], number: usize) -> Scene<'_> {
 fn main() {
     let criterion = &mut Criterion::default().configure_from_args();
     let frames = Model::ALL.map(|model| [0, 1].map(|seed| noise(model, seed)));
-    for (look_name, look) in [("sharp", Look::Sharp), ("crt", Look::Crt)] {
+    for (look_name, look, slowest) in [("sharp", Look::Sharp, Model::Vic20), ("crt", Look::Crt, Model::Amiga)] {
         for pair in &frames {
             let scene_at = |number: usize| alone(&pair[number % 2]);
-            // The Amiga has the most pixels to read and the TIC-80 the most to write; the Amiga is the slowest.
-            let suffix = match pair[0].model() {
-                Model::Amiga => String::new(),
-                other => format!("-{other}"),
-            };
-            time(criterion, &format!("{look_name}-1080p{suffix}"), FULL_HD, look, scene_at);
-            if matches!(pair[0].model(), Model::Amiga | Model::Tic80) {
-                time(criterion, &format!("{look_name}-4k{suffix}"), FULL_HD * 2, look, scene_at);
+            let model = pair[0].model();
+            if model == slowest {
+                time(criterion, &format!("{look_name}-1080p"), FULL_HD, look, scene_at);
+                time(criterion, &format!("{look_name}-4k"), FULL_HD * 2, look, scene_at);
+            } else {
+                time(criterion, &format!("{model}-{look_name}"), FULL_HD, look, scene_at);
             }
         }
     }

@@ -69,7 +69,7 @@ impl Monitor {
         let area = Area { y: Span::around(open.y.middle(), open.y.length() * (Fixed::ONE - collapse)), ..open };
         // The same light falls on ever less phosphor, so nearly all the heat comes at the end.
         let heat = Fixed::ratio(1, 25) * collapse / (Fixed::ratio(26, 25) - collapse);
-        let tube = Tube::new(look, screen.frame.model());
+        let tube = Tube::new(look, screen.frame.model()).at_pitch(area.y.length() / screen.frame.height() as i32);
         let exposure =
             Exposure { heat: Share::new(heat), light: Share::new(placement.light), glow: Share::new(tube.glow) };
         let [columns, rows] = self.scaler.start(screen.frame, tube, exposure, area, canvas.size());

@@ -44,20 +44,24 @@ impl Filter {
     }
 
     /// The source pixels that make up a canvas pixel, in order, with weights that add up to its coverage.
+    #[inline(always)]
     pub fn taps(&self, pixel: usize) -> impl Iterator<Item = (usize, Share)> + use<> {
         let (filter, total) = (*self, i64::from(Share::new(self.span.coverage(pixel)).0));
         let start = self.place(pixel).narrow(BITS) - (self.wide + self.narrow) / 2;
         let source = |place: i64| (place >> BITS).clamp(0, self.count as i64 - 1);
-        let (first, last) = (source(start), source(start + self.wide + self.narrow));
-        // Rounding the running sum, not each weight, keeps the total exact, and so the color of flat areas.
-        let running =
-            move |tap: i64| if tap == last { total } else { filter.share_of(total, ((tap + 1) << BITS) - start) };
-        (first..last + 1)
-            .scan(0, move |sum, tap| {
-                let before = std::mem::replace(sum, running(tap));
-                Some((tap as usize, Share((*sum - before) as u16)))
-            })
-            .filter(|&(_, weight)| weight != Share::NONE)
+        let (mut next, last, mut sum) = (source(start), source(start + self.wide + self.narrow), 0);
+        std::iter::from_fn(move || {
+            while sum < total {
+                let (tap, before) = (next, sum);
+                next += 1;
+                // Rounding the running sum, not each weight, keeps the total exact, and so the color of flat areas.
+                sum = if tap == last { total } else { filter.share_of(total, (next << BITS) - start) };
+                if sum > before {
+                    return Some((tap as usize, Share((sum - before) as u16)));
+                }
+            }
+            None
+        })
     }
 
     /// The part of `total` that lies under the first `distance` of the trapezoid.

@@ -108,22 +108,34 @@ macro_rules! each_vector {
         }
         if !rest.is_empty() {
             let mut last = [$crate::palette::Rgba::BLACK; LANES];
-            last[..rest.len()].copy_from_slice(rest);
+            $crate::monitor::lanes::copy_few(rest, &mut last);
             let ($number, $old) = (count, fearless_simd::u16x16::load_array($simd, bytemuck::cast(last)));
             last = bytemuck::cast($body.to_array());
-            rest.copy_from_slice(&last[..rest.len()]);
+            $crate::monitor::lanes::copy_few(&last, rest);
         }
     }};
 }
 pub(super) use each_vector;
 
+/// Copies as much of one vector as both sides have. A call to `memcpy` would take longer than that.
+#[inline(always)]
+pub fn copy_few(from: &[Rgba], to: &mut [Rgba]) {
+    for lane in 0..LANES {
+        if let (Some(from), Some(to)) = (from.get(lane), to.get_mut(lane)) {
+            *to = *from;
+        }
+    }
+}
+
 /// Mixes a share of one color into every pixel.
+#[inline(always)]
 pub fn shade(row: &mut [Rgba], color: Rgb, share: Share) {
+    let color = Rgba::from(color);
     match share {
         Share::NONE => {}
-        Share::ALL if row.len() < 8 * LANES => row.fill(color.into()),
-        _ if row.len() < LANES => row.iter_mut().for_each(|pixel| *pixel = share.mix(*pixel, color.into())),
-        _ => dispatch!(simd::level(), simd => shade_vectors(simd, row, color.into(), share)),
+        Share::ALL if row.len() < 2 * LANES => row.fill(color),
+        _ if row.len() < LANES => row.iter_mut().for_each(|pixel| *pixel = share.mix(*pixel, color)),
+        _ => dispatch!(simd::level(), simd => shade_vectors(simd, row, color, share)),
     }
 }
 

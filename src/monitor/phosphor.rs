@@ -10,7 +10,7 @@ use crate::machine::Frame;
 use crate::math::{Fixed, simd};
 use crate::palette::{Rgb, Rgba};
 
-/// No machine's rows are longer. All are a whole number of vectors.
+/// No machine's rows are longer. All are a whole number of vectors, and all frames a whole number of pairs.
 pub const WIDEST: usize = 640;
 /// The black on each side of a row, for the glow to reach into.
 const MARGIN: usize = 16;
@@ -38,14 +38,15 @@ pub struct Exposure {
 #[repr(C, align(32))]
 pub struct Phosphor {
     rows: [Row; KEPT],
-    blurred: [Row; 2],
+    blurred: Row,
+    lit: [Row; 2],
     numbers: [Option<usize>; KEPT],
     exposure: Exposure,
 }
 
 impl Default for Phosphor {
     fn default() -> Self {
-        Self { rows: [DARK; _], blurred: [DARK; _], numbers: [None; _], exposure: Exposure::default() }
+        Self { rows: [DARK; _], blurred: DARK, lit: [DARK; _], numbers: [None; _], exposure: Exposure::default() }
     }
 }
 
@@ -55,38 +56,42 @@ impl Phosphor {
         (self.numbers, self.exposure) = ([None; _], exposure);
     }
 
-    /// Row `y` of the frame.
-    pub fn row(&mut self, frame: &Frame, y: usize) -> &Row {
-        if self.exposure.glow == Share::NONE {
-            self.expose(frame, y, 0);
-            return &self.rows[0];
-        }
-        let around: [usize; 2 * REACH + 1] = std::array::from_fn(|row| {
-            let y = (y + row).saturating_sub(REACH).min(frame.height() - 1);
-            if self.numbers[y % KEPT].replace(y) != Some(y) {
-                self.expose(frame, y, y % KEPT);
+    /// Row `first` of the frame, and the next.
+    pub fn pair(&mut self, frame: &Frame, first: usize) -> &[Row; 2] {
+        for (y, lit) in (first..).zip(&mut self.lit) {
+            if self.exposure.glow == Share::NONE {
+                self.exposure.apply(frame, y, lit);
+                continue;
             }
-            y % KEPT
-        });
-        let rows = around.map(|slot| bytemuck::cast_slice(&self.rows[slot][..frame.width()]));
-        let pixel = if frame.model().pixel_aspect() < Fixed::ratio(3, 4) { 2 } else { 1 };
-        dispatch!(simd::level(), simd => glow(simd, rows, pixel, self.exposure.glow, &mut self.blurred));
-        &self.blurred[0]
-    }
-
-    fn expose(&mut self, frame: &Frame, y: usize, slot: usize) {
-        let ((indices, palette), pixels) = (frame.row(y), &mut self.rows[slot][..frame.width()]);
-        palette.resolve(indices, pixels);
-        lanes::shade(pixels, Rgb::hex(0xffffff), self.exposure.heat);
-        lanes::shade(pixels, Rgb::hex(0x000000), self.exposure.light.rest());
+            let slots: [usize; 2 * REACH + 1] = std::array::from_fn(|row| {
+                let y = (y + row).saturating_sub(REACH).min(frame.height() - 1);
+                if self.numbers[y % KEPT].replace(y) != Some(y) {
+                    self.exposure.apply(frame, y, &mut self.rows[y % KEPT]);
+                }
+                y % KEPT
+            });
+            let rows = slots.map(|slot| bytemuck::cast_slice(&self.rows[slot][..frame.width()]));
+            let pixel = if frame.model().pixel_aspect() < Fixed::ratio(3, 4) { 2 } else { 1 };
+            dispatch!(simd::level(), simd => glow(simd, rows, pixel, self.exposure.glow, [lit, &mut self.blurred]));
+        }
+        &self.lit
     }
 }
 
-/// Lightens the middle row toward a blur of all, and leaves it in the first of `scratch`. Flat areas do not change.
+impl Exposure {
+    fn apply(self, frame: &Frame, y: usize, row: &mut Row) {
+        let ((indices, palette), pixels) = (frame.row(y), &mut row[..frame.width()]);
+        palette.resolve(indices, pixels);
+        lanes::shade(pixels, Rgb::hex(0xffffff), self.heat);
+        lanes::shade(pixels, Rgb::hex(0x000000), self.light.rest());
+    }
+}
+
+/// Lightens the middle row toward a blur of all, and leaves it in `first`. Flat areas do not change.
 ///
 /// Averaging bytes is one instruction, so the blur is made of nothing else. `pixel` is a square pixel's width.
 #[inline(always)]
-fn glow<S: Simd>(simd: S, rows: [&[u8]; 2 * REACH + 1], pixel: usize, strength: Share, [first, second]: &mut [Row; 2]) {
+fn glow<S: Simd>(simd: S, rows: [&[u8]; 2 * REACH + 1], pixel: usize, strength: Share, [first, second]: [&mut Row; 2]) {
     let (first, second): (&mut [u8], &mut [u8]) = (bytemuck::cast_slice_mut(first), bytemuck::cast_slice_mut(second));
     let (middle, margin) = (rows[REACH], 4 * MARGIN);
     let inside = margin..margin + middle.len();

@@ -27,23 +27,29 @@ pub struct Scaler {
     sums: [Vec<Block>; 2],
 }
 
-/// The last two rows that were scaled sideways.
+/// The last two pairs of rows that were scaled sideways.
 #[derive(Debug, Default)]
 struct Lines {
     phosphor: Box<Phosphor>,
     stretch: Stretch,
-    scaled: [Vec<Block>; 2],
-    numbers: [Option<usize>; 2],
+    scaled: [[Vec<Block>; 2]; 2],
+    pairs: [Option<usize>; 2],
 }
 
 impl Lines {
-    /// Scales a row, unless that has just been done, and returns its place in `scaled`.
-    fn fetch(&mut self, frame: &Frame, row: usize) -> usize {
-        let slot = row % 2;
-        if self.numbers[slot].replace(row) != Some(row) {
-            self.stretch.apply(self.phosphor.row(frame, row), &mut self.scaled[slot]);
+    /// Scales a row and its partner, unless that has just been done.
+    #[inline(always)]
+    fn fetch(&mut self, frame: &Frame, row: usize) {
+        let pair = row / 2;
+        if self.pairs[pair % 2].replace(pair) != Some(pair) {
+            self.stretch.apply(self.phosphor.pair(frame, 2 * pair), &mut self.scaled[pair % 2]);
         }
-        slot
+    }
+
+    /// Enough of a fetched row for that many pixels.
+    #[inline(always)]
+    fn get(&self, row: usize, pixels: usize) -> &[Block] {
+        &self.scaled[row / 2 % 2][row % 2][..pixels.div_ceil(LANES)]
     }
 }
 
@@ -51,7 +57,7 @@ impl Scaler {
     /// Makes room for any frame at any place on a canvas of that width.
     pub fn reserve(&mut self, width: usize) {
         self.lines.stretch.reserve(width);
-        self.lines.scaled.iter_mut().chain(&mut self.sums).for_each(|blocks| lanes::make_room(blocks, width));
+        self.lines.scaled.iter_mut().flatten().chain(&mut self.sums).for_each(|blocks| lanes::make_room(blocks, width));
     }
 
     /// Gets ready to show `frame` in `area`, and returns the columns and rows that it reaches.
@@ -63,13 +69,13 @@ impl Scaler {
         area: Area,
         canvas: UVec2,
     ) -> [Range<usize>; 2] {
-        self.tube = tube.at_pitch(area.y.length() / frame.height() as i32);
+        self.tube = tube;
         self.down = Filter::new(area.y, frame.height(), self.tube.bleed);
         let sideways = Filter::new(area.x, frame.width(), self.tube.smear);
         self.columns = sideways.reach(canvas.x as usize);
         self.lines.stretch.plan(sideways, self.columns.clone());
         self.lines.phosphor.start(exposure);
-        self.lines.numbers = [None; 2];
+        self.lines.pairs = [None; 2];
         [self.columns.clone(), self.down.reach(canvas.y as usize)]
     }
 
@@ -84,8 +90,8 @@ impl Scaler {
         let mut taps = self.down.taps(y);
         match [taps.next(), taps.next(), taps.next()] {
             [Some((only, Share::ALL)), ..] => {
-                let slot = self.lines.fetch(frame, only);
-                let line = &self.lines.scaled[slot][..pixels.len().div_ceil(LANES)];
+                self.lines.fetch(frame, only);
+                let line = self.lines.get(only, pixels.len());
                 if scanline == Scanline::FLAT {
                     // Not `copy_from_slice`, whose string instruction is three times as slow at some alignments.
                     each_vector!(simd, pixels, |number, _| line[number].load(simd) | lanes::opaque(simd));
@@ -94,10 +100,13 @@ impl Scaler {
                 }
             }
             [Some(upper), lower, None] if lower.is_none_or(|lower| lower.0 == upper.0 + 1) => {
-                let pair = [upper, lower.unwrap_or((upper.0, Share::NONE))];
-                let pair = pair.map(|(row, weight)| (self.lines.fetch(frame, row), weight));
-                let pair =
-                    pair.map(|(slot, weight)| (&self.lines.scaled[slot][..pixels.len().div_ceil(LANES)], weight));
+                let lower = lower.unwrap_or((upper.0, Share::NONE));
+                self.lines.fetch(frame, upper.0);
+                self.lines.fetch(frame, lower.0);
+                let pair = [
+                    (self.lines.get(upper.0, pixels.len()), upper.1),
+                    (self.lines.get(lower.0, pixels.len()), lower.1),
+                ];
                 if scanline == Scanline::FLAT {
                     each_vector!(simd, pixels, |number, _| mix(simd, pair, number));
                 } else {
@@ -121,8 +130,8 @@ impl Scaler {
         reds.fill(Block(Wide::rounding(simd).red_blue.to_array()));
         greens.copy_from_slice(reds);
         for (row, weight) in taps {
-            let slot = self.lines.fetch(frame, row);
-            for ((red, green), block) in reds.iter_mut().zip(&mut *greens).zip(&self.lines.scaled[slot]) {
+            self.lines.fetch(frame, row);
+            for ((red, green), block) in reds.iter_mut().zip(&mut *greens).zip(self.lines.get(row, pixels.len())) {
                 let sum = Wide { red_blue: red.load(simd), green_alpha: green.load(simd) };
                 let sum = sum.plus(block.load(simd), u16x16::splat(simd, weight.0));
                 (red.0, green.0) = (sum.red_blue.to_array(), sum.green_alpha.to_array());

@@ -50,7 +50,7 @@ settings! {
         y: [-4..=4],
         /// Its height: 1 fills the picture and 0 hides it.
         size: [0..=4],
-        /// 0 is open; at 1 the tube has squeezed it into one white-hot line.
+        /// 0 is open; at 1 the tube has squeezed it into one white-hot line: a beam of light 1.5.
         collapse: [0..=1],
         /// 0 is black and 1 normal.
         light: [0..=1],

@@ -93,29 +93,34 @@ impl Stretch {
         self.depth += 1;
     }
 
-    /// Scales one row.
-    pub fn apply(&self, source: &Row, line: &mut [Block]) {
+    /// Scales two rows, which share the cost of reading the plan.
+    pub fn apply(&self, sources: &[Row; 2], lines: &mut [Vec<Block>; 2]) {
         // Enlarging takes two or three shuffles, and gains much from a loop that is unrolled for its depth.
         dispatch!(simd::level(), simd => match self.depth {
-            2 => self.play(simd, 2, source, line),
-            3 => self.play(simd, 3, source, line),
-            depth => self.play(simd, depth, source, line),
+            2 => self.play(simd, 2, sources, lines),
+            3 => self.play(simd, 3, sources, lines),
+            depth => self.play(simd, depth, sources, lines),
         });
     }
 
     #[inline(always)]
-    fn play<S: Simd>(&self, simd: S, depth: usize, source: &Row, line: &mut [Block]) {
-        let window =
-            |start: u16| bytemuck::cast_slice::<_, u16>(&source[usize::from(start)..usize::from(start) + WINDOW]);
+    fn play<S: Simd>(&self, simd: S, depth: usize, sources: &[Row; 2], [upper, lower]: &mut [Vec<Block>; 2]) {
         let plan = self.shuffles.chunks_exact(depth).zip(self.windows.chunks_exact(depth));
-        for (block, (shuffles, windows)) in line.iter_mut().zip(plan) {
-            let mut sum = Wide::rounding(simd);
+        for ((upper, lower), (shuffles, windows)) in upper.iter_mut().zip(lower).zip(plan) {
+            let mut sums = [Wide::rounding(simd); 2];
             for (shuffle, &[left, right]) in shuffles.iter().zip(windows) {
-                let windows = u16x8::from_slice(simd, window(left)).combine(u16x8::from_slice(simd, window(right)));
-                let picked = windows.swizzle_dyn_within_blocks(shuffle.picks.load(simd).to_bytes());
-                sum = sum.plus(picked, shuffle.weights.load(simd));
+                for (sum, source) in sums.iter_mut().zip(sources) {
+                    let windows = window(simd, source, left).combine(window(simd, source, right));
+                    let picked = windows.swizzle_dyn_within_blocks(shuffle.picks.load(simd).to_bytes());
+                    *sum = sum.plus(picked, shuffle.weights.load(simd));
+                }
             }
-            sum.pixels(simd).store_array(&mut block.0);
+            (upper.0, lower.0) = (sums[0].pixels(simd).to_array(), sums[1].pixels(simd).to_array());
         }
     }
+}
+
+#[inline(always)]
+fn window<S: Simd>(simd: S, source: &Row, start: u16) -> u16x8<S> {
+    u16x8::from_slice(simd, bytemuck::cast_slice(&source[usize::from(start)..usize::from(start) + WINDOW]))
 }

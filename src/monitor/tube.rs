@@ -51,7 +51,7 @@ impl Tube {
             (_, Model::AtariSt) => [70, 20, 54, 22],
             // These never met a tube, and only get a hint of one.
             (_, Model::Tic80) => [0, 0, 22, 12],
-            (_, Model::Pico8) => [0, 0, 18, 10],
+            (_, Model::Pico8) => [0, 0, 18, 6],
             // A television on a composite cable.
             (_, Model::Vic20) => [58, 15, 48, 26],
         };
@@ -65,7 +65,9 @@ impl Tube {
         let room = ((pitch - Fixed::ratio(22, 10)) / Fixed::ratio(14, 10)).clamp_unit();
         // No canvas row of an enlarged picture mixes more than two of the source.
         let bleed = self.bleed.min(Fixed::ratio(99, 100) - Fixed::ONE / pitch).max(Fixed::ZERO);
-        Self { scanlines: self.scanlines * room, bleed, ..self }
+        // On a small picture the halo would only be haze.
+        let glow = self.glow * (pitch - Fixed::ratio(17, 10)).clamp_unit();
+        Self { scanlines: self.scanlines * room, bleed, glow, ..self }
     }
 
     /// The beam at that place down the source, in rows.
