@@ -10,6 +10,7 @@ mod ilbm;
 mod indexed;
 mod photo;
 mod registers;
+mod retouch;
 mod vic20;
 mod vic20_exact;
 

@@ -1,0 +1,36 @@
+//! What a pixel artist would do to a photo before cutting it down to 100 wide pixels and a few loud colors.
+
+use super::dither::Tone;
+
+/// A photo with no stronger color than this is in black and white.
+const GRAY: f32 = 0.03;
+/// The VIC-20 has no gray, but a fine ramp of browns.
+const SEPIA: Tone = Tone::new(0.0, -0.15, 0.14);
+
+/// Spreads the brightness over the whole range and strengthens small features, such as eyes and a mouth.
+pub fn bring_out(tones: &mut [Tone], width: usize) {
+    let mut sorted: Vec<f32> = tones.iter().map(|tone| tone.x).collect();
+    sorted.sort_unstable_by(f32::total_cmp);
+    let dark = sorted[sorted.len() / 50].min(0.15);
+    let light = sorted[sorted.len() - 1 - sorted.len() / 100].max(0.6);
+    let luma: Vec<f32> = tones.iter().map(|tone| (tone.x - dark) / (light - dark)).collect();
+    let (near, far) = (blurred(&luma, width, 1), blurred(&luma, width, 6));
+    let is_gray = tones.iter().all(|tone| tone.with_x(0.0).length() < GRAY);
+    for (at, tone) in tones.iter_mut().enumerate() {
+        let sharp = (luma[at] + 0.7 * (luma[at] - near[at]) + 0.15 * (luma[at] - far[at])).clamp(0.0, 1.0);
+        let midtone = 4.0 * sharp * (1.0 - sharp);
+        let hue = if is_gray { SEPIA * midtone } else { *tone * 1.1 };
+        // A dither of light and dark looks lighter than its mean.
+        *tone = hue.with_x(sharp - 0.1 * sharp * midtone);
+    }
+}
+
+/// The mean within `reach` pixels across, and as far in distance down.
+fn blurred(luma: &[f32], width: usize, reach: usize) -> Vec<f32> {
+    let mean = |values: &[f32], start: usize, step: usize, place: usize, count: usize, reach: usize| {
+        let around = place.saturating_sub(reach)..count.min(place + reach + 1);
+        around.clone().map(|place| values[start + place * step]).sum::<f32>() / around.len() as f32
+    };
+    let across: Vec<f32> = (0..luma.len()).map(|at| mean(luma, at - at % width, 1, at % width, width, reach)).collect();
+    (0..luma.len()).map(|at| mean(&across, at % width, width, at / width, luma.len() / width, 3 * reach + 1)).collect()
+}
