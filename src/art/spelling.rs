@@ -19,7 +19,7 @@ impl Spelling {
         let mut spelling = Self::default();
         let mut reported = std::collections::HashSet::new();
         let mut ends_word = false;
-        for character in text.replace("\r\n", "\n").nfc() {
+        for character in text.replace("\r\n", "\n").nfc().filter(|&character| !is_invisible(character)) {
             // The name of a symbol, such as an emoji, is a word of its own.
             if std::mem::take(&mut ends_word) && character.is_alphanumeric() {
                 spelling.text.push(' ');
@@ -27,7 +27,7 @@ impl Spelling {
             match character {
                 '\n' | '\r' | '\u{2028}' | '\u{2029}' => spelling.text.push('\n'),
                 _ if character.is_whitespace() => spelling.text.push(' '),
-                _ if spelling.push(character, &has) || is_invisible(character) => {}
+                _ if spelling.push(character, &has) => {}
                 _ => {
                     let plain = deunicode_char(character).filter(|&plain| plain != "[?]").unwrap_or_default();
                     let is_word = plain.ends_with(' ');
@@ -39,7 +39,7 @@ impl Spelling {
                         spelling.push(letter, &has);
                     }
                     ends_word = is_word;
-                    if spelling.text.len() == before && reported.insert(character) {
+                    if spelling.text.len() == before && !is_combining_mark(character) && reported.insert(character) {
                         spelling.missing.push(character);
                     }
                 }
@@ -57,6 +57,7 @@ impl Spelling {
             '\\' | '|' => Some('/'),
             '_' | '~' | '–' | '—' => Some('-'),
             '`' => Some('\''),
+            '❤' | '♡' | '💖' | '💕' => Some('♥'),
             '«' | '»' | '„' => Some('"'),
             _ => None,
         };
@@ -66,7 +67,7 @@ impl Spelling {
     }
 }
 
-/// Whether nobody would miss the character: a stray accent, a joiner, a soft hyphen or a byte order mark.
+/// Whether the character only steers others: a soft hyphen, a joiner, an emoji's variant or a byte order mark.
 fn is_invisible(character: char) -> bool {
-    is_combining_mark(character) || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }

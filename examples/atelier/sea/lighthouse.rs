@@ -81,11 +81,11 @@ fn tower(at: Vec2) -> Option<u8> {
 /// Each of five positions has a register, and the sixth is the flash as a beam passes over us.
 pub fn beam(at: Vec2, sky: u8) -> u8 {
     let offset = at - LAMP;
-    let slope = offset.y / offset.x / 0.105;
+    let slope = offset.y / (offset.x + 12.0 * offset.x.signum()) / 0.115;
     // Neighboring positions overlap in a checkered seam, which softens the beam's edges.
     let position = (slope + ((at.x + at.y) % 2.0 - 0.5) * 0.45).round();
     let (step, strength) = if position.abs() <= 2.0 {
-        (position as i32, 1.2 * (1.0 - offset.x.abs() / (90.0 - 6.0 * position * position)).max(0.0).powf(1.3))
+        (position as i32, 1.35 * (1.0 - offset.x.abs() / (90.0 - 6.0 * position * position)).max(0.0).powf(1.3))
     } else {
         (3, ease(19.0, 7.0, offset.length()))
     };

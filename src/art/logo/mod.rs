@@ -4,6 +4,7 @@
 
 mod chrome;
 mod layout;
+mod line;
 
 use std::ops::RangeInclusive;
 
@@ -22,8 +23,8 @@ pub const FACE: u8 = 8;
 /// The number of face inks. Neighboring bands have neighboring phases: the last never touches the first.
 pub const PHASES: u8 = 24;
 
-/// No machine has a screen this large, and it keeps subpixels within 32 bits.
-const LARGEST: UVec2 = UVec2::splat(2048);
+/// No machine has a screen this large, and it keeps the bevel's products within 64 bits.
+const LARGEST: UVec2 = UVec2::splat(1024);
 
 /// The title as large as fits in `size` pixels that are `pixel_aspect` times as wide as tall, cropped to its ink.
 ///
