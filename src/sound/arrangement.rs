@@ -101,7 +101,9 @@ impl Arrangement {
             if arrangement.rows + rows > LONGEST.ticks() / tempo.sixteenth().ticks() {
                 return Err(ArrangeError::TooLong);
             }
-            let (body, ending) = (section.rows - section.ending, section.ending.min(rows));
+            // A cue that would be mostly ending is better off with the section's start.
+            let ending = if rows < section.rows.min(2 * section.ending) { 0 } else { section.ending };
+            let body = section.rows - ending;
             let (extra, round) = ((rows - section.rows).max(0), body - section.repeat_from);
             let stretches = [
                 (0..body.min(rows - ending), 1),
@@ -118,8 +120,8 @@ impl Arrangement {
     pub fn endless(score: &Score, tempo: Tempo, section: &str) -> Result<Self, ArrangeError> {
         let mut arrangement = Self::empty(score, tempo)?;
         let index = score.section(section).map_err(ArrangeError::Section)?;
-        let Section { rows, repeat_from, ending, .. } = score.sections[index];
-        arrangement.add_cue(index, &[(0..rows - ending, 1), (repeat_from..rows - ending, FOREVER)]);
+        let Section { rows, repeat_from, .. } = score.sections[index];
+        arrangement.add_cue(index, &[(0..rows, 1), (repeat_from..rows, FOREVER)]);
         Ok(arrangement)
     }
 

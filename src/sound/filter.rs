@@ -10,16 +10,17 @@ pub fn one_pole(hertz: f32, rate: f32) -> f32 {
 /// A two-pole low-pass made of two trapezoidal integrators, which stays stable while its cutoff moves.
 #[derive(Clone, Copy, Default)]
 pub struct TwoPole {
-    gain: f32,
-    scale: f32,
+    /// Multiplied out beforehand, so that each sample waits for only one product of the last.
+    weights: [f32; 3],
     band: f32,
     low: f32,
 }
 
 impl TwoPole {
     pub fn tune(&mut self, hertz: f32, resonance: f32, rate: f32) {
-        self.gain = (PI * (hertz / rate).min(0.45)).tan();
-        self.scale = 1.0 / (1.0 + self.gain * (self.gain + 1.0 / resonance));
+        let gain = (PI * (hertz / rate).min(0.45)).tan();
+        let scale = 2.0 / (1.0 + gain * (gain + 1.0 / resonance));
+        self.weights = [scale - 1.0, scale * gain, scale * gain * gain];
     }
 
     pub fn clear(&mut self) {
@@ -27,10 +28,10 @@ impl TwoPole {
     }
 
     pub fn pass(&mut self, input: f32) -> f32 {
-        let band = self.scale * (self.band + self.gain * (input - self.low));
-        let low = self.low + self.gain * band;
-        (self.band, self.low) = (2.0 * band - self.band, 2.0 * low - self.low);
-        low
+        let Self { weights: [keep, cross, pull], band, low } = *self;
+        self.band = keep * band + cross * (input - low);
+        self.low = low + cross * band + pull * (input - low);
+        (low + self.low) / 2.0
     }
 }
 

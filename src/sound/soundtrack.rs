@@ -34,7 +34,7 @@ impl Soundtrack {
         Arrangement::of_cues(score, tempo, cues).map(Program::Score).map(Self::of)
     }
 
-    /// One section, repeated from its loop point forever.
+    /// One section to its end, and again from its loop point, forever.
     pub fn looped(score: &Score, tempo: Tempo, section: &str) -> Result<Self, ArrangeError> {
         Arrangement::endless(score, tempo, section).map(Program::Score).map(Self::of)
     }
