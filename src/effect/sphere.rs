@@ -113,7 +113,7 @@ fn precalculate<S: Simd>(simd: S, options: &Options, bank: &mut FrameBank) {
         row.trace(line as i32 - PAN, &ball, options.even);
         match &shading {
             Some(shading) => shading.paint(simd, &ball, &mut row),
-            None => row.paint(),
+            None => row.paint(&ball),
         }
         for frame in 0..frames {
             let rolled = u8x32::splat(simd, (256 * frame / frames) as u8);

@@ -23,7 +23,7 @@ const MIDDLE: i32 = Pico8::SIZE as i32 / 2;
 /// The wall is drawn in the colors below this, and the top layer in the four from it.
 const TOP_COLORS: u8 = 4;
 /// A tiled wall is drawn in the eight colors from this one.
-const TILE_COLORS: u8 = 8;
+const TILE_COLORS: i32 = 8;
 const TITLE_CORNER: (usize, usize) = (4, 66);
 
 /// How to build a [`TunnelPico8`]. The default is the listing.
@@ -105,8 +105,8 @@ impl TunnelPico8 {
     fn draw_pass(&self, t: Number, first_column: usize, settings: &Settings, trick: Trick, pico: &mut Pico8) {
         let int = Number::int;
         let steered = |own: Number, center: Fixed| Number::below(own.to_fixed().lerp(-center, settings.steer));
-        let left = steered((t / int(49)).sin() * int(72), settings.center_x) - int(MIDDLE);
-        let top = steered((t / int(47)).sin() * int(64), settings.center_y) - int(MIDDLE);
+        let left = steered((t / 49).sin() * int(72), settings.center_x) - int(MIDDLE);
+        let top = steered((t / 47).sin() * int(64), settings.center_y) - int(MIDDLE);
         let perspective = t * int(9) * Number::below(settings.twist);
         let (glow, ambient) = (Number::below(settings.glow), Number::below(settings.ambient));
         let solid_reach = (settings.solid * MIDDLE).round();
@@ -114,28 +114,27 @@ impl TunnelPico8 {
         for row in (0..Pico8::SIZE).filter(|&row| row % 2 == 0 || (row as i32 - MIDDLE).abs() < solid_reach) {
             let y = top + int(row as i32);
             let x = |n: usize| left + int((first_column + 2 * n) as i32);
-            // A step at a time over the row, so that no pixel waits for its own root and division.
+            // A step at a time over the row, so that most steps run in vectors.
             let sectors = each(|n| Number::atan2(x(n), y) * int(32) - t);
-            let radii = each(|n| (x(n) * x(n) + y * y).sqrt());
+            let radii = Number::roots(each(|n| x(n) * x(n) + y * y));
             let depths = each(|n| perspective / radii[n] + t * int(2));
-            let lit = |n: usize, tile: Number| (tile + ambient) * radii[n] * glow / int(199);
+            let glows = each(|n| radii[n] * glow);
             let walls = if self.tiled {
                 each(|n| {
                     let tile = int((sectors[n].floor() ^ (depths[n] + depths[n]).floor()) & 3);
-                    let threshold = int(bayer(first_column + 2 * n, row).into()) / int(64);
-                    TILE_COLORS + (lit(n, tile) + threshold).floor().clamp(0, 7) as u8
+                    let threshold = int(bayer(first_column + 2 * n, row).into()) / 64;
+                    TILE_COLORS + ((tile + ambient) * glows[n] / 199 + threshold).floor().clamp(0, 7)
                 })
             } else {
-                each(|n| lit(n, (sectors[n] & depths[n]) % int(3)).floor().clamp(0, 3) as u8)
+                each(|n| (((sectors[n] & depths[n]) % int(3) + ambient) * glows[n] / 199).floor().clamp(0, 3))
             };
             let colors = each(|n| {
-                let arm = sectors[n] + depths[n];
+                let (arm, wall) = (sectors[n] + depths[n], walls[n]);
+                let top = i32::from(TOP_COLORS) + ((sectors[n] & arm).floor() & 3);
                 let is_top = (trick == Trick::On) & (radii[n] > int(6)) & (arm % int(8) > int(4));
-                if is_top { TOP_COLORS + ((sectors[n] & arm) % int(4)).floor() as u8 } else { walls[n] }
+                (if is_top { top } else { wall }) as u8
             });
-            for (n, color) in colors.into_iter().enumerate() {
-                pico.pset(first_column + 2 * n, row, color);
-            }
+            pico.pset_alternate(first_column, row, &colors);
         }
     }
 }
@@ -143,9 +142,11 @@ impl TunnelPico8 {
 /// A value for each pixel that a pass draws in a row.
 #[inline(always)]
 fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; Pico8::SIZE / 2] {
-    let mut values = [T::default(); _];
-    dispatch!(simd::level(), _ => values.iter_mut().enumerate().for_each(|(n, slot)| *slot = value(n)));
-    values
+    dispatch!(simd::level(), _ => {
+        let mut values = [T::default(); _];
+        values.iter_mut().enumerate().for_each(|(n, slot)| *slot = value(n));
+        values
+    })
 }
 
 /// Whether the frame at time `t` draws the even or the odd columns.

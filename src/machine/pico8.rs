@@ -2,7 +2,11 @@
 //!
 //! The draw palette changes a color on its way into memory, and the screen palette on its way out.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x16, u8x64};
+
 use super::{Breach, Frame, Machine, Model, nybbles};
+use crate::math::simd;
 use crate::palette::Pico8Color;
 
 const UNCHANGED: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -48,11 +52,21 @@ impl Pico8 {
     }
 
     /// Plots a pixel through the draw palette, if it is on the screen.
-    #[inline]
     pub fn pset(&mut self, x: usize, y: usize, color: u8) {
         if x < Self::SIZE && y < Self::SIZE {
             nybbles::poke(&mut self.screen[..], y * Self::SIZE + x, self.draw_palette[usize::from(color & 15)]);
         }
+    }
+
+    /// Plots every second pixel of row `y`, starting from column 0 or 1. Those share no byte, so it is done at once.
+    pub fn pset_alternate(&mut self, first_column: usize, y: usize, colors: &[u8; Self::SIZE / 2]) {
+        let shift = 4 * (first_column as u32 % 2);
+        let bytes = &mut self.screen.as_chunks_mut().0[y];
+        dispatch!(simd::level(), simd => {
+            let palette = u8x64::block_splat(u8x16::load_array(simd, self.draw_palette));
+            let indices = palette.swizzle_dyn_within_blocks(u8x64::load_array(simd, *colors) & 15);
+            (u8x64::load_array(simd, *bytes) & (0xf0 >> shift) | indices << shift).store_array(bytes);
+        });
     }
 
     /// Notes, for an inspector, the indices that the effect keeps for its top layer: bit n for index n.

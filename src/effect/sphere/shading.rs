@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32};
 
-use super::shapes::{BALL_ROW, Ball, HORIZON, MIDDLE, RADIUS, REACH, Row, VANISHING_ROW, WIDTH};
+use super::shapes::{BALL_ROW, Ball, HORIZON, MIDDLE, RADIUS, Row, VANISHING_ROW, WIDTH};
 use crate::math::bayer;
 
 /// The ball from dark to bright, its outline, the floor from shadow to haze, and the sky from the horizon up.
@@ -100,14 +100,14 @@ fn floor(row: &mut Row, thresholds: &[i16; WIDTH]) {
 #[inline(always)]
 fn light_ball(ball: &Ball, row: &mut Row, thresholds: &[i16; WIDTH]) {
     let y = row.y - BALL_ROW;
-    let next_out = ball.chords.get(y.unsigned_abs() as usize + 1).map_or(0, |chord| chord.length);
+    let next_out = ball.chord(BALL_ROW + y.abs() + 1).map_or(0, |chord| chord.length);
     let inner = next_out.min(row.ball.end - MIDDLE - 1);
 
     // The surface's direction, with 256 for 1.
     let mut diffuse = [0_i16; WIDTH];
     let mut gloss = [0_i16; WIDTH];
     let down = y * 256 / RADIUS;
-    for column in 0..inner.min(REACH) {
+    for column in 0..inner {
         let aside = column as i32 * ball.aspect as i32 / RADIUS;
         let toward = i32::from(((256 * 256 - 1 - aside * aside - down * down).max(0) as u16).isqrt());
         for (x, aside) in [(MIDDLE - column, -aside), (MIDDLE + column, aside)] {

@@ -48,18 +48,25 @@ static ARCSINES: [u16; 513] = {
     table
 };
 
-/// The right half of a row of the ball, below its center. The other three quarters are its mirror images.
+/// A row of the ball below its center, from [`REACH`] columns to the left. The rows above are mirror images.
 #[derive(Clone, Copy)]
 pub struct Chord {
-    /// How many columns are inside the ball.
+    /// How many columns are inside the ball, counted from the middle one.
     pub length: usize,
-    across: [u8; REACH],
-    along: [u8; REACH],
+    /// All ones in those columns.
+    inside: [u8; 2 * REACH],
+    across: [u8; 2 * REACH],
+    along: [u8; 2 * REACH],
+}
+
+/// The cell as far to the left. The 68000 divides toward zero, which gives cell 0 to both sides of the middle.
+fn mirrored(cell: u8, even: bool) -> u8 {
+    if even { !cell } else { cell.wrapping_neg() }
 }
 
 /// The ball's texture coordinates.
 pub struct Ball {
-    pub chords: Vec<Chord>,
+    chords: Vec<Chord>,
     /// The width of a pixel in 256ths of its height, as far as the ball cares.
     pub aspect: u32,
 }
@@ -75,8 +82,9 @@ impl Ball {
         });
         let chord = |y: u32| {
             let inside = |column: &u32| (column * aspect).pow(2) + (256 * y).pow(2) < radius * radius;
-            let length = (0..REACH as u32).take_while(inside).count();
-            let mut chord = Chord { length, across: [0; REACH], along: [0; REACH] };
+            let length = (0..REACH as u32).filter(inside).count();
+            let mut chord = Chord { length, inside: [0; _], across: [0; _], along: [0; _] };
+            chord.inside[REACH + 1 - length..REACH + length].fill(u8::MAX);
             for (column, &(latitude, circle)) in columns[..length].iter().enumerate() {
                 let (across, along) = if options.even {
                     (u32::from(latitude) / CELL, ARCSINES[(512 * 256 * y / circle) as usize].into())
@@ -85,11 +93,18 @@ impl Ball {
                     let z = 8192 - ((x * x) >> 16) - y * y;
                     (2 * x / z, CELL * 512 * y / z)
                 };
-                (chord.across[column], chord.along[column]) = (across as u8, along as u8);
+                chord.across[REACH - column] = mirrored(across as u8, options.even);
+                chord.across[REACH + column] = across as u8;
+                (chord.along[REACH - column], chord.along[REACH + column]) = (along as u8, along as u8);
             }
             chord
         };
         Self { chords: (0..RADIUS as u32).map(chord).collect(), aspect }
+    }
+
+    /// The ball's part of row `y`.
+    pub fn chord(&self, y: i32) -> Option<&Chord> {
+        self.chords.get(y.abs_diff(BALL_ROW) as usize)
     }
 }
 
@@ -116,40 +131,47 @@ impl Row {
     #[inline(always)]
     pub fn trace(&mut self, y: i32, ball: &Ball, even: bool) {
         (self.y, self.ball) = (y, 0..0);
-        // The 68000 divides toward zero, which gives cell 0 to both sides of the middle.
-        let mirrored = |cell: u8| 0_u8.wrapping_sub(cell).wrapping_sub(even.into());
         if y >= HORIZON {
             let z = (y - VANISHING_ROW) as u32;
             let cells_per_pixel = (4_u32 << 20).div_ceil(z);
             for (column, cell) in (0_u32..).zip(&mut self.across) {
                 let right = ((column.abs_diff(MIDDLE as u32) * cells_per_pixel) >> 20) as u8;
-                *cell = if column < MIDDLE as u32 { mirrored(right) } else { right };
+                *cell = if column < MIDDLE as u32 { mirrored(right, even) } else { right };
             }
             self.along.fill((CELL * 512 / z) as u8);
         }
-        if let Some(chord) = ball.chords.get(y.abs_diff(BALL_ROW) as usize) {
+        if let Some(chord) = ball.chord(y) {
             self.ball = MIDDLE + 1 - chord.length..MIDDLE + chord.length;
             let last_step = if even { u8::MAX } else { CELL as u8 - 1 };
-            for column in 0..chord.length {
-                let along =
-                    if y < BALL_ROW { last_step.wrapping_sub(chord.along[column]) } else { chord.along[column] };
-                (self.across[MIDDLE - column], self.along[MIDDLE - column]) = (mirrored(chord.across[column]), along);
-                (self.across[MIDDLE + column], self.along[MIDDLE + column]) = (chord.across[column], along);
+            overlay(&mut self.across, chord, |n| chord.across[n]);
+            if y < BALL_ROW {
+                overlay(&mut self.along, chord, |n| last_step.wrapping_sub(chord.along[n]));
+            } else {
+                overlay(&mut self.along, chord, |n| chord.along[n]);
             }
         }
     }
 
     /// Gives the cells the article's flat colors.
     #[inline(always)]
-    pub fn paint(&mut self) {
+    pub fn paint(&mut self, ball: &Ball) {
         for (along, colors) in (0..).zip(&mut self.colors) {
             if self.y < HORIZON {
                 colors.fill(4 + self.y.max(0) as u8 / 16);
             } else {
                 colors.iter_mut().zip(&self.across).for_each(|(color, across)| *color = 8 + (across & along));
             }
-            let ball = colors[self.ball.clone()].iter_mut().zip(&self.across[self.ball.clone()]);
-            ball.for_each(|(color, across)| *color = (across ^ along) & 3);
+            if let Some(chord) = ball.chord(self.y) {
+                overlay(colors, chord, |n| (chord.across[n] ^ along) & 3);
+            }
         }
+    }
+}
+
+/// Writes `value(n)` for each column of `chord` that is inside the ball. Masking a fixed width keeps it in vectors.
+#[inline(always)]
+fn overlay(row: &mut [u8; WIDTH], chord: &Chord, value: impl Fn(usize) -> u8) {
+    for (n, slot) in row[MIDDLE - REACH..MIDDLE + REACH].iter_mut().enumerate() {
+        *slot = *slot & !chord.inside[n] | value(n) & chord.inside[n];
     }
 }

@@ -2,10 +2,15 @@
 
 use std::ops::{Add, BitAnd, Div, Mul, Rem, Sub};
 
-use crate::math::{Angle, Fixed};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i32x16};
+
+use crate::math::{Angle, Fixed, simd};
 
 /// A PICO-8 number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Number(i32);
 
 const ONE: i32 = 1 << 16;
@@ -17,17 +22,6 @@ static ARCTANGENTS: [u16; 2049] = {
     let mut step = 0;
     while step < table.len() {
         table[step] = Number::nearest(Angle::atan(Fixed::ratio(step as i64, 2048)).turns()).0 as u16;
-        step += 1;
-    }
-    table
-};
-
-/// 2^32 / sqrt(n), for the middle of each 1,024th of the range of a `u32`.
-static INVERSE_ROOTS: [u32; 1024] = {
-    let mut table = [0; 1024];
-    let mut step = 0;
-    while step < table.len() {
-        table[step] = ((1 << 43) / (2 * step as u64 + 1)).isqrt() as u32;
         step += 1;
     }
     table
@@ -77,21 +71,35 @@ impl Number {
         Self(if y.0 > 0 { -in_half & (ONE - 1) } else { in_half })
     }
 
-    /// The square root, rounded down; 0 for a negative number.
-    #[inline]
-    pub fn sqrt(self) -> Self {
-        if self.0 <= 0 {
-            return Self(0);
-        }
-        // `isqrt` divides, and the divider is what the tunnel waits for. Newton's steps only multiply.
-        let half_shift = self.0.leading_zeros() / 2;
-        let lifted = (self.0 as u32) << (2 * half_shift);
-        let inverse = i64::from(INVERSE_ROOTS[(lifted >> 22) as usize]);
-        let square = i64::from(lifted) << 16;
-        let improve = |root: i64| root + (((square - root * root) * inverse) >> 41);
-        let root = (improve(improve((i64::from(lifted) * inverse) >> 24)) + 1) >> half_shift;
-        Self((root - i64::from(root * root > i64::from(self.0) << 16)) as i32)
+    /// The square roots, rounded down; 0 for a negative number.
+    pub fn roots(mut numbers: [Self; 64]) -> [Self; 64] {
+        dispatch!(simd::level(), simd => {
+            for half in bytemuck::cast_mut::<_, [[[i32; 16]; 2]; 2]>(&mut numbers) {
+                roots(simd, half);
+            }
+        });
+        numbers
     }
+}
+
+/// Bit by bit, as on paper, which takes no division and no branch. Two vectors go together to fill each other's waits.
+#[inline(always)]
+fn roots<S: Simd>(simd: S, numbers: &mut [[i32; 16]; 2]) {
+    let mut rests = [i32x16::load_array(simd, numbers[0]).max(0), i32x16::load_array(simd, numbers[1]).max(0)];
+    let mut roots = [i32x16::splat(simd, 0); 2];
+    // A root has 24 bits. The last eight come from zeros brought down, as few at a time as fit.
+    for (zeros, bits) in [(0, 16), (8, 4), (8, 4)] {
+        (rests, roots) = ([rests[0] << zeros, rests[1] << zeros], [roots[0] << zeros, roots[1] << zeros]);
+        for place in (0..bits).rev() {
+            let bit = i32x16::splat(simd, 1 << (2 * place));
+            for (rest, root) in rests.iter_mut().zip(&mut roots) {
+                let trial = *root | bit;
+                let fits = !((*rest - trial) >> 31);
+                (*rest, *root) = (*rest - (trial & fits), *root >> 1 | bit & fits);
+            }
+        }
+    }
+    *numbers = [*roots[0], *roots[1]];
 }
 
 impl Add for Number {
@@ -124,6 +132,15 @@ impl Div for Number {
         let quotient = (u64::from(self.0.unsigned_abs()) << 16).checked_div(divisor.0.unsigned_abs().into());
         let magnitude = quotient.map_or(i32::MAX, |quotient| quotient.min(i32::MAX as u64) as i32);
         Self(if (self.0 < 0) == (divisor.0 < 0) { magnitude } else { -magnitude })
+    }
+}
+
+impl Div<i32> for Number {
+    type Output = Self;
+    /// The same for a positive whole number, which needs no wider type.
+    #[inline]
+    fn div(self, divisor: i32) -> Self {
+        Self(self.0 / divisor)
     }
 }
 
@@ -163,10 +180,11 @@ mod tests {
     #[test]
     fn roots_round_down_over_the_whole_range() {
         let squares = (1..46_341).flat_map(|root| [root * root - 1, root * root]);
-        for bits in (0..100_000).chain((0..=i32::MAX).rev().step_by(1021)).chain(squares) {
-            assert_eq!(i64::from(Number(bits).sqrt().0), (i64::from(bits) << 16).isqrt(), "{bits}");
+        let all: Vec<_> = (-64..100_000).chain((0..=i32::MAX).rev().step_by(9973)).chain(squares).map(Number).collect();
+        for &numbers in all.as_chunks().0 {
+            let exact = numbers.map(|number| Number((i64::from(number.0.max(0)) << 16).isqrt() as i32));
+            assert_eq!(Number::roots(numbers), exact);
         }
-        assert_eq!(Number::int(-4).sqrt(), Number(0));
     }
 
     #[test]
