@@ -76,7 +76,7 @@ impl Pico8 {
 
     /// Whether pixels of this index belong to the top layer.
     pub fn is_top_layer(&self, index: u8) -> bool {
-        self.top_layer & 1 << (index & 15) != 0
+        self.top_layer >> (index & 15) & 1 == 1
     }
 }
 

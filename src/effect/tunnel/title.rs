@@ -7,12 +7,17 @@ pub const CREDIT: &str = "Corda by Marquee Design (2022), after an effect by Orb
 /// Its name.
 pub const CORDA: &str = "corda";
 
+/// More than this would be off either screen.
+const MOST_LETTERS: usize = 40;
+
 /// The inked pixels of `text` on one line, as (x, y). A letter starts every `pitch` columns and is drawn from these
 /// `columns` of its glyph, which widens it if some are named twice.
 pub fn lettering(text: &str, pitch: usize, columns: &[usize]) -> Vec<(usize, usize)> {
     let font = fonts::tiny();
     let mut pixels = Vec::new();
-    for (place, glyph) in font.spell(text).chars().filter_map(|letter| font.glyph(letter)).enumerate() {
+    for (place, glyph) in
+        font.spell(text).chars().filter_map(|letter| font.glyph(letter)).take(MOST_LETTERS).enumerate()
+    {
         for (x, &column) in (place * pitch..).zip(columns) {
             pixels.extend((0..font.height()).filter(|&y| glyph.get(column, y) != 0).map(|y| (x, y)));
         }

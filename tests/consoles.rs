@@ -1,0 +1,157 @@
+//! The ST's and the two fantasy consoles' effects under the settings and options that a show gives them.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use rasterline::effect::sphere::{self, Sphere};
+use rasterline::effect::tunnel::{self, Tunnel};
+use rasterline::effect::tunnel_pico8::{self, TunnelPico8};
+use rasterline::effect::{Effect, Settings, Trick};
+use rasterline::machine::{AtariSt, Frame, Machine, Model};
+use rasterline::math::{Fixed, Time, simd};
+use rasterline::palette::{Pico8Color, Rgba, StColor, Tic80Color};
+
+fn draw<E: Effect>(effect: &E, settings: &E::Settings, trick: Trick) -> (E::Machine, Frame) {
+    let (mut machine, mut frame) = (E::Machine::default(), Frame::new(E::Machine::MODEL));
+    effect.draw(settings, trick, &mut machine);
+    machine.scan_out(&mut frame);
+    assert_eq!(machine.check(), Ok(()));
+    (machine, frame)
+}
+
+/// For each knob: left alone, at either end, or that many 2^32ths of the way between them.
+fn turns() -> impl Strategy<Value = Vec<Option<i64>>> {
+    let place = prop_oneof![1 => Just(0), 1 => Just(1 << 32), 3 => 0..1_i64 << 32];
+    prop::collection::vec(prop::option::of(place), 20)
+}
+
+/// Builds and draws the effect at every vector level, and asserts that the frames are equal.
+fn assert_same_at_every_level<E: Effect>(build: impl Fn() -> E, ticks: i64, turns: &[Option<i64>]) {
+    let frame = || {
+        let effect = build();
+        let mut settings = effect.settings_at(Time::from_ticks(ticks));
+        for (number, knob) in E::Settings::KNOBS.iter().enumerate() {
+            if let Some(place) = turns[number].map(Fixed::from_bits) {
+                settings.set(number, knob.min * (Fixed::ONE - place) + knob.max * place);
+            }
+        }
+        draw(&effect, &settings, Trick::On).1
+    };
+    let frames: Vec<_> = simd::levels().into_iter().map(|level| simd::with_level(level, frame)).collect();
+    assert!(frames.iter().all(|frame| *frame == frames[0]));
+}
+
+fn palettes<Color: std::fmt::Debug>(color: fn(u32) -> Color) -> impl Strategy<Value = Vec<Vec<Color>>> {
+    prop::collection::vec(prop::collection::vec(any::<u32>().prop_map(color), 0..20), 0..3)
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1987), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_sphere_is_the_same_at_every_level(
+        (frames, [even, round, shaded], palettes) in (0_usize..30, any::<[bool; 3]>(), palettes(StColor::new)),
+        (ticks, turns) in (0..=Time::LATEST.ticks(), turns()),
+    ) {
+        let options = sphere::Options { frames, even, round, shaded, palettes };
+        assert_same_at_every_level(|| Sphere::new(options.clone()), ticks, &turns);
+    }
+
+    #[test]
+    fn any_tunnel_is_the_same_at_every_level(
+        (title, seamless, palettes) in ("[ -~é\n漢]{0,60}", any::<bool>(), palettes(Tic80Color::new)),
+        (ticks, turns) in (0..=Time::LATEST.ticks(), turns()),
+    ) {
+        let options = tunnel::Options { title, seamless, palettes };
+        assert_same_at_every_level(|| Tunnel::new(options.clone()), ticks, &turns);
+    }
+
+    #[test]
+    fn any_pico8_tunnel_is_the_same_at_every_level(
+        (title, [sixty, tiled]) in ("[ -~é\n漢]{0,60}", any::<[bool; 2]>()),
+        palettes in palettes(|number| Pico8Color::new(number as u8)),
+        (ticks, turns) in (0..=Time::LATEST.ticks(), turns()),
+    ) {
+        let options = tunnel_pico8::Options { title, sixty, tiled, palettes };
+        assert_same_at_every_level(|| TunnelPico8::new(options.clone()), ticks, &turns);
+    }
+}
+
+fn shaded_sphere() -> (Sphere, sphere::Settings) {
+    let palettes = vec![vec![StColor::new(0x444); 16]];
+    let sphere = Sphere::new(sphere::Options { frames: 24, even: true, round: true, shaded: true, palettes });
+    let settings = sphere.settings_at(Time::ZERO);
+    (sphere, settings)
+}
+
+#[test]
+fn the_ball_alone_is_round_on_the_sts_narrow_pixels() {
+    let (sphere, settings) = shaded_sphere();
+    let pixels = draw(&sphere, &sphere::Settings { scenery_light: Fixed::ZERO, ..settings }, Trick::On).1.to_rgba();
+    let lit = || (0..pixels.len()).filter(|&at| pixels[at] != Rgba::BLACK);
+    let span =
+        |place: fn(usize) -> usize| (lit().map(place).max().unwrap() + 1 - lit().map(place).min().unwrap()) as i64;
+    let shape = Fixed::ratio(span(|at| at % 320), span(|at| at / 320)) * Model::AtariSt.pixel_aspect();
+    assert!((shape - Fixed::ONE).abs() < Fixed::ratio(1, 100), "{shape}");
+}
+
+#[test]
+fn the_long_loop_moves_by_even_steps_and_closes() {
+    let (sphere, settings) = shaded_sphere();
+    let frame = |number| draw(&sphere, &sphere::Settings { frame: Fixed::int(number), ..settings }, Trick::On).1;
+    let changed = |a: Frame, b: Frame| a.indices().iter().zip(b.indices()).filter(|(a, b)| a != b).count();
+    let steps: Vec<_> = (0..24).map(|number| changed(frame(number), frame(number + 1))).collect();
+    let (least, most) = (*steps.iter().min().unwrap(), *steps.iter().max().unwrap());
+    assert!(most < 2 * least && 3 * most < changed(frame(0), frame(6)), "{steps:?}");
+}
+
+#[test]
+fn the_screen_is_a_copy_of_the_frame_that_memory_marks() {
+    let (sphere, settings) = shaded_sphere();
+    let settings = sphere::Settings { frame: Fixed::int(-1), camera: Fixed::int(7), ..settings };
+    for (trick, frame) in [(Trick::On, 23), (Trick::Off, 0)] {
+        let (st, _) = draw(&sphere, &settings, trick);
+        let shown = st.shown().unwrap();
+        assert_eq!((shown.frame, shown.top), (frame, 27));
+        assert!(st.screen() == &st.bank().unwrap().frame(frame)[27..][..AtariSt::HEIGHT]);
+    }
+}
+
+#[test]
+fn the_precalculation_opens_from_a_line_on_the_horizon() {
+    let sphere = Sphere::new(sphere::Options::default());
+    let rows_drawn = |precalc| {
+        let (st, _) = draw(&sphere, &sphere::Settings { precalc, ..sphere.settings_at(Time::ZERO) }, Trick::On);
+        (0..AtariSt::HEIGHT).filter(|&y| st.screen()[y] != [0; _]).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [Fixed::ZERO, Fixed::HALF, Fixed::ONE].map(rows_drawn),
+        [68..=68, 34..=134, 0..=199].map(Vec::from_iter)
+    );
+}
+
+#[test]
+fn without_the_trick_only_the_top_layer_goes() {
+    fn assert_loses_its_top<E: Effect>(effect: &E, is_top: fn(&E::Machine, u8) -> bool) {
+        let settings = effect.settings_at(Time::from_seconds(108));
+        let [(machine, on), (_, off)] = [Trick::On, Trick::Off].map(|trick| draw(effect, &settings, trick));
+        assert!(on.indices().iter().filter(|&&index| is_top(&machine, index)).count() > 1000);
+        for (&on, &off) in on.indices().iter().zip(off.indices()) {
+            assert!(!is_top(&machine, off) && (is_top(&machine, on) || on == off));
+        }
+    }
+    let tic = Tunnel::new(tunnel::Options { title: String::new(), ..Default::default() });
+    assert_loses_its_top(&tic, |tic, index| tic.is_top_layer(index));
+    let pico = TunnelPico8::new(tunnel_pico8::Options { title: String::new(), tiled: true, ..Default::default() });
+    assert_loses_its_top(&pico, |pico, index| pico.is_top_layer(index));
+}
+
+#[test]
+fn a_glaring_wall_stops_at_its_brightest_color() {
+    let tunnel = Tunnel::new(tunnel::Options::default());
+    let (far, most) = (Fixed::int(160), Fixed::int(8));
+    let glare = tunnel::Settings { glow: most * 2, ambient: most, solid: Fixed::ONE, ..tunnel.settings_at(Time::ZERO) };
+    for dither in [Fixed::ZERO, Fixed::ONE] {
+        let (_, frame) = draw(&tunnel, &tunnel::Settings { center_x: far, center_y: far, dither, ..glare }, Trick::On);
+        assert!(frame.indices().iter().all(|&index| index == 11));
+    }
+}
