@@ -1,17 +1,21 @@
 //! Memory and registers of each machine, and the scan-out that turns them into an indexed frame.
 #![deny(clippy::float_arithmetic)]
 
+pub mod amiga;
 pub mod atari_st;
 mod frame;
 mod model;
 mod nybbles;
 mod pico8;
+mod rack;
 mod tic80;
+pub mod vic20;
 
 pub use atari_st::AtariSt;
 pub use frame::{Coding, Frame, Palette};
 pub use model::Model;
 pub use pico8::Pico8;
+pub use rack::{Mounted, Rack};
 pub use tic80::Tic80;
 
 /// A machine's video hardware. No CPU is emulated: effects write memory and registers directly.

@@ -39,7 +39,7 @@ impl Fixed {
     }
 
     /// The number whose bits are `dividend / divisor`, rounded down.
-    pub(super) const fn quotient(dividend: i128, divisor: i128) -> Self {
+    pub(crate) const fn quotient(dividend: i128, divisor: i128) -> Self {
         Self::saturate(match divisor {
             0 => dividend.signum() * i128::MAX,
             1.. => dividend.div_euclid(divisor),

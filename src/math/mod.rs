@@ -4,7 +4,9 @@
 mod angle;
 mod fixed;
 pub mod lanes;
+pub mod m68k;
 pub mod simd;
+pub mod sine_table;
 mod time;
 
 pub use angle::Angle;

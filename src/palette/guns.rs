@@ -33,6 +33,17 @@ impl<const BITS: u32> Guns<BITS> {
         Self([(word >> (2 * width)) as u8 & Self::FULL, (word >> width) as u8 & Self::FULL, word as u8 & Self::FULL])
     }
 
+    /// The colors of some words.
+    pub const fn list<const N: usize>(words: [u32; N]) -> [Self; N] {
+        let mut colors = [Self::BLACK; N];
+        let mut index = 0;
+        while index < N {
+            colors[index] = Self::new(words[index]);
+            index += 1;
+        }
+        colors
+    }
+
     /// The color with these levels of red, green and blue, each held to [`FULL`](Self::FULL).
     pub fn from_levels(levels: [u8; 3]) -> Self {
         Self(levels.map(|level| level.min(Self::FULL)))
@@ -72,6 +83,12 @@ impl<const BITS: u32> Guns<BITS> {
     /// Black at `light` 0, this color at 1 and white at 2.
     pub fn lit(self, light: Fixed) -> Self {
         if light <= Fixed::ONE { Self::BLACK.mix(self, light) } else { self.mix(Self::WHITE, light - Fixed::ONE) }
+    }
+
+    /// The color at entry `position` of a table that repeats, between two entries for a fraction.
+    pub fn around(table: &[Self], position: Fixed) -> Self {
+        let entry = position.floor().rem_euclid(table.len() as i32) as usize;
+        table[entry].mix(table[(entry + 1) % table.len()], position.fract())
     }
 
     /// The color at `position` 0..1 of a gradient through evenly spaced `stops`; black if there are none.

@@ -25,3 +25,12 @@ impl Pico8Color {
         Rgb::hex(SRGB[self.0 as usize])
     }
 }
+
+impl std::str::FromStr for Pico8Color {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = text.parse().ok().filter(|&number| number < 16);
+        number.map(Self).ok_or_else(|| format!("`{text}` is not a PICO-8 color; they are numbered from 0 to 15"))
+    }
+}

@@ -76,6 +76,17 @@ impl VicColor {
         (0..steps).fold(self, |color, _| color.darker())
     }
 
+    /// The color at `level` of a ramp, on one line. Between two of its colors, neighboring lines take turns.
+    pub fn shade(ramp: &[Self], level: u8, line: usize) -> Self {
+        let quarters = (usize::from(level) * (ramp.len() - 1) * 4 + 127) / 255;
+        ramp[(quarters + [0, 2, 1, 3][line % 4]) / 4]
+    }
+
+    /// The first color that fades into this one, or else white.
+    pub fn lighter(self) -> Self {
+        Self::all().find(|&color| color != self && color.darker() == self).unwrap_or(Self::WHITE)
+    }
+
     const fn darker(self) -> Self {
         Self(COLORS[self.0 as usize].2)
     }

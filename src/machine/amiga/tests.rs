@@ -1,0 +1,132 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::math::scatter;
+use crate::palette::Rgb;
+
+const RED: AmigaColor = AmigaColor::new(0xf00);
+
+fn frame_of(amiga: &Amiga) -> Frame {
+    let mut frame = Frame::new(Model::Amiga);
+    amiga.scan_out(&mut frame);
+    frame
+}
+
+fn noise(x: i32, y: usize) -> u8 {
+    scatter((x + 1000) as u32 * 256 + y as u32) as u8
+}
+
+/// A row's mode and scroll.
+fn any_row() -> impl Strategy<Value = (Mode, Option<i32>)> {
+    let lores = (1..=5_usize).prop_map(|planes| Mode { planes, ..Mode::LORES_32 });
+    let hires = (1..=4_usize).prop_map(|planes| Mode { planes, ..Mode::HIRES_16 });
+    (prop_oneof![lores, hires], proptest::option::of((-63..=63).prop_map(|steps| 2 * steps)))
+}
+
+proptest! {
+    #![proptest_config(proptest::test_runner::Config { cases: 24, ..crate::math::seeded() })]
+
+    #[test]
+    fn each_row_shows_what_it_asked_for(bands in proptest::collection::vec(any_row(), 32)) {
+        let picture = Planar::from_fn(ROWS, 5, noise);
+        let color_of = |row: usize| AmigaColor::new(scatter(row as u32));
+        let mut amiga = Amiga::default();
+        for row in 0..ROWS {
+            let (mode, scroll) = bands[row / 8];
+            amiga.take_row(row, mode);
+            amiga.copy_row(row, &picture, row);
+            amiga.set_color(row, ColorRegister::new(1), color_of(row));
+            if let Some(scroll) = scroll {
+                amiga.scroll_row(row, scroll);
+            }
+        }
+        amiga.finish();
+        prop_assert_eq!(amiga.check(), Ok(()));
+        let frame = frame_of(&amiga);
+        for row in 0..ROWS {
+            let (mode, scroll) = bands[row / 8];
+            let index = |x: usize| noise((x * mode.resolution.width() / 640) as i32 - scroll.unwrap_or(0), row);
+            let expected: Vec<_> = (0..640).map(|x| index(x) % (1 << mode.planes)).collect();
+            prop_assert_eq!(frame.row(row).0, &expected[..], "row {}", row);
+            prop_assert_eq!(frame.row(row).1.get(1), color_of(row).rgb());
+        }
+    }
+
+    #[test]
+    fn a_blit_equals_its_plots(x in -700..700, (mode, scroll) in any_row(), inks in proptest::collection::vec(0_u8..32, 0..700)) {
+        let registers = std::array::from_fn(|ink| ColorRegister::new(31 - ink));
+        let [mut blitted, mut plotted] = [(); 2].map(|()| {
+            let mut amiga = Amiga::default();
+            amiga.take_row(0, mode);
+            amiga.copy_row(0, &Planar::from_fn(1, 5, noise), 0);
+            amiga.scroll_row(0, scroll.unwrap_or(0));
+            amiga
+        });
+        blitted.blit(x, 0, &inks, &registers);
+        for (x, &ink) in (x..).zip(&inks).filter(|&(_, &ink)| ink != 0) {
+            plotted.plot(x, 0, registers[usize::from(ink)]);
+        }
+        prop_assert!(blitted.chip_memory == plotted.chip_memory);
+    }
+}
+
+/// An Amiga whose first `count` colors turn from black to red at row 100, after showing black on `shown`.
+fn recoloring(count: usize, shown: Range<usize>) -> Amiga {
+    let mut amiga = Amiga::default();
+    for register in (1..=count).map(ColorRegister::new) {
+        shown.clone().for_each(|row| amiga.set_color(row, register, AmigaColor::BLACK));
+        amiga.set_color(100, register, RED);
+    }
+    amiga.finish();
+    amiga
+}
+
+#[test]
+fn the_fourteenth_move_on_a_hires_row_is_a_breach_and_comes_late() {
+    assert_eq!(recoloring(13, 0..100).check(), Ok(()));
+    let crowded = recoloring(14, 0..100);
+    assert_eq!(crowded.check(), Err(Breach("row 100 needs more than the 13 copper moves that fit".into())));
+    let frame = frame_of(&crowded);
+    assert_eq!([100, 101].map(|row| frame.row(row).1.get(14)), [Rgb::hex(0), RED.rgb()]);
+}
+
+#[test]
+fn moves_spill_into_rows_that_do_not_show_their_registers() {
+    let amiga = recoloring(15, 0..99);
+    assert_eq!(amiga.check(), Ok(()));
+    let frame = frame_of(&amiga);
+    assert!((1..=15).all(|index| [98, 100].map(|row| frame.row(row).1.get(index)) == [Rgb::hex(0), RED.rgb()]));
+}
+
+#[test]
+fn five_hires_planes_are_a_breach_and_show_nothing() {
+    let mut amiga = Amiga::default();
+    amiga.take_row(7, Mode { planes: 5, ..Mode::HIRES_16 });
+    amiga.plot(0, 7, ColorRegister::new(1));
+    amiga.finish();
+    assert_eq!(amiga.check(), Err(Breach("row 7 asks for 5 planes in Hires".into())));
+    assert_eq!(frame_of(&amiga).row(7).0[0], 0);
+}
+
+#[test]
+fn a_wait_past_line_255_needs_the_wait_for_the_wrap() {
+    let first_red_row = |wrap: &[Instruction]| {
+        let red = Instruction::Move(Register::color(ColorRegister::BACKGROUND), 0xf00);
+        let copper_list = [&[Instruction::wait_for(200)], wrap, &[Instruction::wait_for(280), red]].concat();
+        let frame = frame_of(&Amiga { copper_list, ..Amiga::default() });
+        (0..ROWS).position(|row| frame.row(row).1.get(0) == RED.rgb())
+    };
+    assert_eq!(first_red_row(&[Instruction::WAIT_FOR_WRAP]), Some(280 - FIRST_LINE));
+    assert_eq!(first_red_row(&[]), Some(200 - FIRST_LINE));
+}
+
+#[test]
+fn inks_are_shared_then_taken_then_approximated() {
+    let mut amiga = Amiga::default();
+    for index in 1..15 {
+        amiga.set_color(5, ColorRegister::new(index), AmigaColor::new(0x111 * index as u32));
+    }
+    let mut inks = amiga.inks(0..10);
+    let registers = [0x333, 0xf00, 0x778].map(|word| inks.steady(AmigaColor::new(word)).index());
+    assert_eq!((registers, inks.left()), ([3, 15, 7], 0));
+}
