@@ -1,16 +1,28 @@
 //! The effects, one a file. Each writes its machine's memory and registers, and keeps nothing between frames.
 #![deny(clippy::float_arithmetic)]
 
+pub mod chessboard;
+pub mod color_cycle;
 mod crossfade;
+pub mod dycp;
+pub mod logo;
+pub mod marquee;
+pub mod picture;
+pub mod plasma;
+mod ribbon;
+pub mod scroller;
 mod settings;
+pub mod sky;
 pub mod sphere;
+pub mod splits;
+pub mod starfield;
 pub mod tunnel;
 pub mod tunnel_pico8;
 
 pub use settings::{Knob, Settings};
 
 use crate::machine::Machine;
-use crate::math::Time;
+use crate::math::{Fixed, Time};
 
 /// Fixed tables, and a way to draw any frame from them.
 pub trait Effect: Send + Sync + 'static {
@@ -24,6 +36,11 @@ pub trait Effect: Send + Sync + 'static {
 
     /// The settings at `time` when the effect is left alone, which follow its article.
     fn settings_at(&self, time: Time) -> Self::Settings;
+
+    /// For a scroller, the value of its `travel` setting at which all of its text has passed.
+    fn text_run(&self) -> Option<Fixed> {
+        None
+    }
 
     /// Draws one frame, over whatever earlier layers have drawn.
     fn draw(&self, settings: &Self::Settings, trick: Trick, machine: &mut Self::Machine);

@@ -1,0 +1,198 @@
+//! Letters that colors flow through, after coppershade.org's "Origins of the First Effects".
+//!
+//! **The trick.** The letters' faces are painted in bands, each with a color register of its own. Every frame those
+//! registers are refilled from a longer table, at an offset that keeps growing, so unlike in Deluxe Paint new colors
+//! keep arriving. The floor and the picture use other registers, and cycle independently.
+//!
+//! **The limit.** Hires has 16 colors for everything on a row. The logo makes do with those that the layers beneath
+//! leave over, and shares its bevel with the stars.
+//!
+//! The chrome, a new shade for every band on every row, is ours.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::starfield::STAR_COLORS;
+use super::{Effect, Lesson, Trick};
+use crate::art::{Bitmap, logo};
+use crate::machine::Model;
+use crate::machine::amiga::{Amiga, ColorRegister, ROWS, Resolution};
+use crate::math::{Angle, Fixed, Time};
+use crate::palette::{AmigaColor, Palettes};
+use crate::settings;
+
+/// The article's number of cycled registers.
+const MOST_BANDS: usize = 12;
+const OUTLINE: AmigaColor = AmigaColor::new(0x001);
+const BEVEL: [AmigaColor; 4] = [STAR_COLORS[0], STAR_COLORS[2], STAR_COLORS[4], STAR_COLORS[5]];
+
+/// A title, set in both resolutions.
+#[derive(Debug)]
+pub struct Lettering {
+    hires: Face,
+    lores: Face,
+}
+
+#[derive(Debug)]
+struct Face {
+    bitmap: Bitmap,
+    /// The light that the chrome reflects on each row: bright sky, a dark horizon, then ground.
+    reflection: Vec<Fixed>,
+}
+
+impl Lettering {
+    /// Sets a title in the logo alphabet.
+    pub fn new(title: &str) -> Self {
+        let face = |width: u32| {
+            let bitmap = logo::set(title, UVec2::new(width, 72), Model::Amiga.pixel_aspect() * (608 / width) as i32);
+            let has_face: Vec<_> =
+                (0..bitmap.height()).map(|y| bitmap.row(y).iter().any(|&ink| ink >= logo::FACE)).collect();
+            let lines = has_face.chunk_by(|above, below| above == below).map(<[bool]>::len);
+            let depths = lines.flat_map(|rows| (0..rows).map(move |row| Fixed::ratio(row as i64, rows as i64)));
+            Face { reflection: depths.map(reflection).collect(), bitmap }
+        };
+        Self { hires: face(608), lores: face(304) }
+    }
+}
+
+fn reflection(depth: Fixed) -> Fixed {
+    let percent = |percent| Fixed::ratio(percent, 100);
+    match depth * 2 - Fixed::ONE {
+        above if above < Fixed::ZERO => percent(185).lerp(percent(100), (-above).sqrt()),
+        below => percent(50).lerp(percent(135), below),
+    }
+}
+
+/// The color of one band: entry `flow + band * spread` of a table that repeats.
+pub fn band_color(table: &[AmigaColor], flow: Fixed, spread: Fixed, band: usize) -> AmigaColor {
+    AmigaColor::around(table, flow + spread * band as i32)
+}
+
+settings! {
+    /// What a show can turn.
+    pub struct Settings {
+        /// The offset into the table of colors.
+        flow: [..],
+        /// Entries of the table from one band to the next.
+        spread: [-8..=8],
+        /// How many color registers the faces may take.
+        bands: [1..=12],
+        /// Which of the palettes; fractions blend two.
+        palette: [0..=64],
+        /// How strongly the faces mirror a horizon.
+        chrome: [0..=1],
+        /// 0 is black, 1 normal and 2 white.
+        light: [0..=2],
+        /// The row of the logo's middle.
+        y: [-128..=384],
+        /// 1 is full size.
+        zoom: [0..=1],
+        /// How far rows sway sideways, in hires pixels.
+        wobble: [0..=64],
+        /// The sway's phase, in turns.
+        phase: [..],
+    }
+}
+
+/// The effect.
+#[derive(Debug)]
+pub struct Logo {
+    lettering: Arc<Lettering>,
+    tables: Palettes<AmigaColor>,
+}
+
+impl Logo {
+    /// A logo with these tables of colors to flow through it.
+    pub fn new(lettering: Arc<Lettering>, tables: Palettes<AmigaColor>) -> Self {
+        Self { lettering, tables }
+    }
+}
+
+impl Effect for Logo {
+    type Machine = Amiga;
+    type Settings = Settings;
+
+    const LESSON: Lesson = Lesson {
+        title: "Flowing letters",
+        trick: "The letters are painted in bands, each with its own color register. Every frame those registers are \
+                refilled from a longer table, a little further along. The copper shades them on every row, as chrome.",
+        credit: "Ewing of Unit A, 1987, as retold on coppershade.org",
+        without: "the bands stand still",
+    };
+
+    fn settings_at(&self, time: Time) -> Settings {
+        Settings {
+            // The article's counter wraps at 128, and the colors step every fourth frame.
+            flow: Fixed::int((time.frame(50) & 127) as i32 / 4),
+            spread: Fixed::ONE,
+            bands: Fixed::int(12),
+            light: Fixed::ONE,
+            y: Fixed::int(56),
+            zoom: Fixed::ONE,
+            ..Settings::default()
+        }
+    }
+
+    fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
+        let Lettering { hires, lores } = &*self.lettering;
+        let reach = (settings.zoom * hires.bitmap.height().max(lores.bitmap.height()) as i32 / 2).floor() + 1;
+        let middle = settings.y.round();
+        let [top, bottom] = [middle - reach, middle + reach].map(|row| row.clamp(0, ROWS as i32) as usize);
+        if settings.zoom < Fixed::ratio(1, 100) {
+            return;
+        }
+
+        let mut inks = amiga.inks(top..bottom);
+        let mut bands = arrayvec::ArrayVec::<_, MOST_BANDS>::new();
+        // One register is kept back for the outline, without which the letters would not stand out.
+        while bands.len() < settings.bands.floor() as usize && inks.left() > usize::from(!bands.is_empty()) {
+            bands.extend(inks.take());
+        }
+        let flow = if trick == Trick::On { settings.flow } else { Fixed::ZERO };
+        let colors: [_; MOST_BANDS] = std::array::from_fn(|band| {
+            self.tables.blend(settings.palette, |table| band_color(table, flow, settings.spread, band))
+        });
+
+        let mut registers = [ColorRegister::BACKGROUND; 32];
+        registers[usize::from(logo::OUTLINE)] = inks.steady(OUTLINE);
+        for (ink, shade) in logo::BEVEL.zip(BEVEL).rev() {
+            registers[usize::from(ink)] = inks.steady(shade.lit(settings.light.min(Fixed::ONE)));
+        }
+        let faces = &mut registers[logo::FACE.into()..];
+        let phases = faces.len();
+        for (phase, register) in faces.iter_mut().enumerate() {
+            *register = bands.get(phase * bands.len() / phases).copied().unwrap_or_else(|| inks.steady(colors[0]));
+        }
+
+        let shrink = Fixed::ONE / settings.zoom;
+        for row in top..bottom {
+            let resolution = amiga.mode(row).resolution;
+            let Face { bitmap, reflection } = if resolution == Resolution::Hires { hires } else { lores };
+            let y = (shrink * (row as i32 - middle)).floor() + bitmap.height() as i32 / 2;
+            let Some(y) = usize::try_from(y).ok().filter(|&y| y < bitmap.height()) else { continue };
+
+            let shade = Fixed::ONE.lerp(reflection[y], settings.chrome);
+            for (&register, color) in bands.iter().zip(colors) {
+                amiga.set_color(row, register, color.lit(shade).lit(settings.light));
+            }
+
+            let mut shrunk = [0; 640];
+            let inks =
+                if settings.zoom == Fixed::ONE { bitmap.row(y) } else { resample(bitmap.row(y), shrink, &mut shrunk) };
+            let sway = Angle::from_turns(settings.phase + Fixed::ratio(y as i64, 80)).sin() * settings.wobble;
+            let width = resolution.width() as i32;
+            amiga.blit((width - inks.len() as i32) / 2 + (sway * width / 640).round(), row, inks, &registers);
+        }
+    }
+}
+
+/// Every `step`th ink of a row.
+fn resample<'a>(inks: &[u8], step: Fixed, shrunk: &'a mut [u8]) -> &'a [u8] {
+    let step = step.narrow(16) as usize;
+    let shrunk = &mut shrunk[..(inks.len() << 16) / step];
+    for (x, ink) in shrunk.iter_mut().enumerate() {
+        *ink = inks[(x * step) >> 16];
+    }
+    shrunk
+}

@@ -1,0 +1,71 @@
+//! A copper sky on the Amiga.
+//!
+//! **The trick.** The copper gives the background register a new color on every row, so a gradient costs no pixel and
+//! no other register.
+//!
+//! **The limit.** A gun has 16 levels, which would show as bands. Rounding up on some rows and down on others blends
+//! them.
+
+use super::{Effect, Lesson, Trick};
+use crate::machine::amiga::{Amiga, ColorRegister, ROWS};
+use crate::math::{Fixed, Time};
+use crate::palette::{AmigaColor, Guns, Palettes, Rgb};
+use crate::settings;
+
+settings! {
+    /// What a show can turn.
+    pub struct Settings {
+        /// The row of the gradient's first color.
+        top: [-512..=512],
+        /// The row of its last.
+        bottom: [-512..=512],
+        /// Which of the palettes; fractions blend two.
+        palette: [0..=64],
+        /// 0 is black, 1 normal and 2 white.
+        light: [0..=2],
+    }
+}
+
+/// The effect.
+#[derive(Debug)]
+pub struct Sky {
+    /// Finer than the machine's colors, so that there is something to dither.
+    gradients: Palettes<Guns<8>>,
+}
+
+impl Sky {
+    /// A sky with these gradients, each from top to bottom.
+    pub fn new(gradients: &Palettes<AmigaColor>) -> Self {
+        Self { gradients: gradients.map(|color| Guns::nearest(color.rgb())) }
+    }
+}
+
+impl Effect for Sky {
+    type Machine = Amiga;
+    type Settings = Settings;
+
+    const LESSON: Lesson = Lesson {
+        title: "Copper sky",
+        trick: "The sky is empty: every pixel of it is color 0. The copper waits for each row and gives that one \
+                register a new value. So the gradient costs no memory, and leaves all other registers free.",
+        credit: "As old as the Amiga",
+        without: "one color for the whole sky",
+    };
+
+    fn settings_at(&self, _: Time) -> Settings {
+        Settings { bottom: Fixed::int(256), light: Fixed::ONE, ..Settings::default() }
+    }
+
+    fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
+        let per_row = Fixed::ONE / (settings.bottom - settings.top);
+        for row in 0..ROWS {
+            let shown = if trick == Trick::On { row } else { 0 };
+            let position = (Fixed::int(shown as i32) - settings.top) * per_row;
+            let fine = self.gradients.blend(settings.palette, |stops| Guns::along(stops, position));
+            let Rgb(fine) = fine.lit(settings.light).rgb();
+            let threshold = [4, 12][shown % 2];
+            let levels = fine.map(|gun| ((u16::from(gun) + threshold) / 17) as u8);
+            amiga.set_color(row, ColorRegister::BACKGROUND, AmigaColor::from_levels(levels));
+        }
+    }
+}
