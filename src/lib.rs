@@ -20,6 +20,12 @@ pub mod math;
 
 pub mod monitor;
 
+pub mod names;
+
 pub mod palette;
+
+pub mod render;
+
+pub mod show;
 
 pub mod sound;

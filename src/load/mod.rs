@@ -1,5 +1,14 @@
 //! Reading files. The built-in assets go through the same readers as a user's.
 
-pub mod picture;
-
+mod catalog;
+mod document;
+mod folder;
+mod materials;
 pub mod music;
+pub mod picture;
+mod recipe;
+mod show_file;
+mod tracks;
+
+pub use catalog::effect_names;
+pub use recipe::{Recipe, Source};

@@ -98,6 +98,11 @@ settings! {
     }
 }
 
+impl Beam {
+    /// White, and right across the middle of a 16:9 picture.
+    pub const ACROSS: Self = Self { y: Fixed::ZERO, length: Fixed::ratio(16, 9), light: Fixed::ONE };
+}
+
 /// Which point of a caption's lines is at its x.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Align {

@@ -1,0 +1,172 @@
+//! A TOML file read value by value, so that every complaint has its line and a wrong key its nearest right one.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use anyhow::{Error, Result, anyhow};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::math::Fixed;
+use crate::names::UnknownName;
+
+/// A parsed file.
+pub struct Document<'a> {
+    label: &'a str,
+    text: &'a str,
+    root: Spanned<DeValue<'a>>,
+}
+
+impl<'a> Document<'a> {
+    /// Parses `text`, and calls it `label` in messages.
+    pub fn parse(label: &'a str, text: &'a str) -> Result<Self> {
+        let complain =
+            |error: toml::de::Error| at_line(label, text, error.span().map_or(0, |span| span.start), error.message());
+        let root = DeTable::parse(text).map_err(complain)?;
+        Ok(Self { label, text, root: Spanned::new(root.span(), DeValue::Table(root.into_inner())) })
+    }
+
+    /// The top level.
+    pub fn root(&self) -> Result<Table<'_>> {
+        Value { document: self, key: "the file", value: &self.root }.table()
+    }
+}
+
+fn at_line(label: &str, text: &str, offset: usize, message: impl Display) -> Error {
+    let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+    anyhow!("{label}, line {line}: {message:#}")
+}
+
+/// One value and its place.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    document: &'a Document<'a>,
+    key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Value<'a> {
+    /// An error that points at this value.
+    pub fn error(self, message: impl Display) -> Error {
+        at_line(self.document.label, self.document.text, self.value.span().start, message)
+    }
+
+    /// An error that says what this value should have been.
+    pub fn expected(self, what: impl Display) -> Error {
+        self.error(format_args!("`{}` must be {what}", self.key))
+    }
+
+    pub fn is_table(self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    pub fn is_list(self) -> bool {
+        self.value.get_ref().is_array()
+    }
+
+    pub fn is_text(self) -> bool {
+        self.value.get_ref().is_str()
+    }
+
+    pub fn table(self) -> Result<Table<'a>> {
+        let entries = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        Ok(Table { place: self, entries, asked: Vec::new() })
+    }
+
+    pub fn list(self) -> Result<Vec<Self>> {
+        let items = self.value.get_ref().as_array().ok_or_else(|| self.expected("a list"))?;
+        Ok(items.iter().map(|value| Self { value, ..self }).collect())
+    }
+
+    pub fn text(self) -> Result<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn flag(self) -> Result<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    /// One of some names.
+    pub fn choice<T: Copy>(self, kind: &'static str, choices: &[(&str, T)]) -> Result<T> {
+        UnknownName::choose(kind, self.text()?, choices).map_err(|unknown| self.error(unknown))
+    }
+
+    /// Words, each read as a `T`.
+    pub fn words<T: FromStr<Err: Display>>(self) -> Result<Vec<T>> {
+        let words = self.text()?.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
+        words.map(|word| word.parse().map_err(|error| self.error(error))).collect()
+    }
+
+    pub fn number(self, range: RangeInclusive<Fixed>) -> Result<Fixed> {
+        let number = match self.value.get_ref() {
+            DeValue::Integer(integer) => i32::from_str_radix(integer.as_str(), integer.radix()).ok().map(f64::from),
+            DeValue::Float(float) => float.as_str().parse().ok().filter(|float: &f64| float.is_finite()),
+            _ => None,
+        };
+        let number = number.map(|number| Fixed::from_bits((number * Fixed::ONE.to_bits() as f64).round() as i64));
+        let bounds = || self.expected(format_args!("a number from {} to {}", range.start(), range.end()));
+        number.filter(|number| range.contains(number)).ok_or_else(bounds)
+    }
+
+    pub fn whole_number(self, range: RangeInclusive<u32>) -> Result<u32> {
+        let number = self.number(Fixed::int(*range.start() as i32)..=Fixed::int(*range.end() as i32))?;
+        if number.fract() == Fixed::ZERO { Ok(number.floor() as u32) } else { Err(self.expected("a whole number")) }
+    }
+}
+
+/// Keys and their values. It remembers which keys were asked for, since all others are mistakes.
+#[derive(Clone)]
+pub struct Table<'a> {
+    place: Value<'a>,
+    entries: &'a DeTable<'a>,
+    asked: Vec<&'static str>,
+}
+
+impl<'a> Table<'a> {
+    /// An error that points at this table.
+    pub fn error(&self, message: impl Display) -> Error {
+        self.place.error(message)
+    }
+
+    pub fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
+        if !self.asked.contains(&key) {
+            self.asked.push(key);
+        }
+        self.entries.get(key).map(|value| Value { key, value, ..self.place })
+    }
+
+    /// What `read` makes of a key's value, if the key is there.
+    pub fn read<T>(&mut self, key: &'static str, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn require(&mut self, key: &'static str) -> Result<Value<'a>> {
+        self.get(key).ok_or_else(|| {
+            let is_misspelled = |given: &str| strsim::damerau_levenshtein(&given.to_lowercase(), key) <= 2;
+            let mut unasked = self.unasked().filter(|given| given.key.len() < 2 * key.len());
+            match unasked.find(|given| is_misspelled(given.key)) {
+                Some(given) => given.error(UnknownName::among("key", given.key, [key])),
+                None => self.error(format_args!("`{key}` is missing")),
+            }
+        })
+    }
+
+    /// The tables under a key such as `[[part]]`.
+    pub fn tables(&mut self, key: &'static str) -> Result<Vec<Self>> {
+        self.read(key, Value::list)?.into_iter().flatten().map(Value::table).collect()
+    }
+
+    /// Complains of the first key that nobody has asked for.
+    pub fn finish(self) -> Result<()> {
+        match self.unasked().min_by_key(|given| given.value.span().start) {
+            Some(given) => Err(given.error(UnknownName::among("key", given.key, self.asked.iter().copied()))),
+            None => Ok(()),
+        }
+    }
+
+    fn unasked(&self) -> impl Iterator<Item = Value<'a>> {
+        let given = self.entries.iter().map(|(key, value)| Value { key: key.get_ref(), value, ..self.place });
+        given.filter(|given| !self.asked.contains(&given.key))
+    }
+}

@@ -1,0 +1,152 @@
+//! The titles, texts and pictures that layers ask for: the user's where given, else the show's own, each read once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::Recipe;
+use super::document::{Table, Value};
+use super::folder::{Folder, PICTURE_LIMIT};
+use super::picture::Picture;
+use crate::art::{AmigaPicture, Font, VicPicture, logo};
+use crate::effect::logo::Lettering;
+use crate::sound::Score;
+
+/// What a user can replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Replacement {
+    Title,
+    Text,
+    Picture,
+}
+
+/// A decoded picture and the forms that have been made of it.
+struct Fitted {
+    source: Picture,
+    /// By the most colors that it was allowed.
+    amiga: HashMap<usize, Arc<AmigaPicture>>,
+    vic20: Option<Arc<VicPicture>>,
+}
+
+/// Everything that has been read for one show.
+pub struct Materials<'a> {
+    pub recipe: &'a Recipe,
+    folder: &'a Folder,
+    /// The show's own title, which a layer's replaces in turn.
+    pub title: &'a str,
+    /// How many times a user's text is repeated, to fill a scroller's time.
+    pub repeats: usize,
+    letterings: HashMap<String, Arc<Lettering>>,
+    pictures: HashMap<Option<PathBuf>, Fitted>,
+    /// The show's files, relative to its folder.
+    pub names: BTreeSet<PathBuf>,
+    used: BTreeSet<Replacement>,
+    missing_letters: BTreeSet<char>,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(recipe: &'a Recipe, folder: &'a Folder) -> Self {
+        let (letterings, pictures, names, used, missing_letters) = Default::default();
+        Self { recipe, folder, title: "", repeats: 1, letterings, pictures, names, used, missing_letters }
+    }
+
+    /// The file that a value names. Both slashes separate folders, so that a show made on Windows plays elsewhere.
+    pub fn file_name(&mut self, value: Value) -> Result<PathBuf> {
+        let name = PathBuf::from(value.text()?.replace('\\', "/"));
+        self.names.insert(name.clone());
+        Ok(name)
+    }
+
+    pub fn score(&mut self, value: Value) -> Result<Score> {
+        let name = self.file_name(value)?;
+        let text = self.folder.read_text(&name).map_err(|error| value.error(error))?;
+        Score::parse(&text).map_err(|error| anyhow::anyhow!("{}, {error}", self.folder.label(&name)))
+    }
+
+    /// The title of a layer, which may have its own under `words`.
+    pub fn title(&mut self, layer: &mut Table) -> Result<String> {
+        let own = layer.read("words", Value::text)?.unwrap_or(self.title);
+        self.used.insert(Replacement::Title);
+        Ok(self.recipe.title.as_deref().unwrap_or(own).to_owned())
+    }
+
+    /// That title, set as a logo.
+    pub fn lettering(&mut self, layer: &mut Table) -> Result<Arc<Lettering>> {
+        let title = self.title(layer)?;
+        self.missing_letters.extend(logo::missing(&title));
+        Ok(self.letterings.entry(title).or_insert_with_key(|title| Lettering::new(title).into()).clone())
+    }
+
+    /// The text that a layer will show in `font`.
+    pub fn text(&mut self, layer: &mut Table, font: &Font) -> Result<String> {
+        let (file, inline) = (layer.get("text_file"), layer.get("text"));
+        self.used.insert(Replacement::Text);
+        let text = match (&self.recipe.text, file, inline) {
+            (_, Some(_), Some(inline)) => return Err(inline.error("a layer takes `text` or `text_file`, not both")),
+            (Some(text), ..) => vec![text.trim(); self.repeats].join("\n*\n"),
+            (None, Some(file), None) => {
+                self.folder.read_text(&self.file_name(file)?).map_err(|error| file.error(error))?
+            }
+            (None, None, inline) => inline.map_or(Ok(""), Value::text)?.to_owned(),
+        };
+        Ok(self.spell(&text, font))
+    }
+
+    /// A text in a font's own letters.
+    pub fn spell(&mut self, text: &str, font: &Font) -> String {
+        self.missing_letters.extend(font.missing(text));
+        font.spell(text)
+    }
+
+    pub fn amiga_picture(&mut self, layer: &mut Table, colors: usize) -> Result<Arc<AmigaPicture>> {
+        let Fitted { source, amiga, .. } = self.picture(layer)?;
+        Ok(amiga.entry(colors).or_insert_with(|| source.for_amiga(colors).into()).clone())
+    }
+
+    pub fn vic_picture(&mut self, layer: &mut Table) -> Result<Arc<VicPicture>> {
+        let Fitted { source, vic20, .. } = self.picture(layer)?;
+        Ok(vic20.get_or_insert_with(|| source.for_vic20().into()).clone())
+    }
+
+    fn picture(&mut self, layer: &mut Table) -> Result<&mut Fitted> {
+        use std::collections::hash_map::Entry;
+
+        let value = layer.require("picture")?;
+        self.used.insert(Replacement::Picture);
+        let own = if self.recipe.picture.is_some() { None } else { Some(self.file_name(value)?) };
+        let entry = match self.pictures.entry(own) {
+            Entry::Occupied(entry) => return Ok(entry.into_mut()),
+            Entry::Vacant(entry) => entry,
+        };
+        let source = match (entry.key(), &self.recipe.picture) {
+            (Some(own), _) => decode(self.folder, own).map_err(|error| value.error(error))?,
+            (None, users) => decode(&Folder::CURRENT, users.as_deref().unwrap_or(Path::new("")))?,
+        };
+        Ok(entry.insert(Fitted { source, amiga: HashMap::new(), vic20: None }))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        const MOST_LISTED: usize = 20;
+        let given = [
+            (Replacement::Title, self.recipe.title.is_some(), "title"),
+            (Replacement::Text, self.recipe.text.is_some(), "text"),
+            (Replacement::Picture, self.recipe.picture.is_some(), "picture"),
+        ];
+        let unused = given.into_iter().filter(|(which, is_given, _)| *is_given && !self.used.contains(which));
+        let mut warnings: Vec<_> =
+            unused.map(|(.., name)| format!("nothing here shows a {name}, so yours is not used")).collect();
+        if !self.missing_letters.is_empty() {
+            let name = |letter: &char| format!("{} (U+{:04X})", letter.escape_debug(), u32::from(*letter));
+            let listed: Vec<_> = self.missing_letters.iter().take(MOST_LISTED).map(name).collect();
+            let more = if self.missing_letters.len() > MOST_LISTED { " and more" } else { "" };
+            warnings.push(format!("a font has nothing like {}{more}, which it leaves out", listed.join(", ")));
+        }
+        warnings
+    }
+}
+
+fn decode(folder: &Folder, name: &Path) -> Result<Picture> {
+    Picture::decode(&folder.read(name, PICTURE_LIMIT)?).with_context(|| format!("cannot show {}", folder.label(name)))
+}

@@ -1,0 +1,202 @@
+//! The show file. It is read in two passes: the effects first, since a long text makes its part grow, and then the
+//! tracks, which need the parts' lengths and the music.
+
+use anyhow::{Result, bail};
+
+use super::catalog;
+use super::document::{Table, Value};
+use super::materials::Materials;
+use super::tracks::{self, TrackReader};
+use crate::art::fonts;
+use crate::effect::Settings;
+use crate::machine::Model;
+use crate::math::{Bars, Fixed, Tempo, Time};
+use crate::monitor::{Align, Beam, CaptionPlacement, Placement};
+use crate::show::{Drawing, Join, JoinStyle, Layer, Part, Show, Title, Tracks};
+use crate::sound::{Cue, Score, Soundtrack};
+
+/// The version of the format that this program reads and writes.
+const FORMAT: u32 = 1;
+const LONGEST_SHOW: Time = Time::from_seconds(2 * 3600);
+/// Some layers hold a megabyte of tables, so a show file cannot ask for any number of them.
+const MOST_LAYERS: usize = 1000;
+/// A user's short text is repeated to fill its scroller's time, up to this often.
+const MOST_REPEATS: i32 = 100;
+
+const JOINS: [(&str, JoinStyle); 6] = [
+    ("cut", JoinStyle::Cut),
+    ("wipe", JoinStyle::Wipe),
+    ("slit", JoinStyle::Slit),
+    ("iris", JoinStyle::Iris),
+    ("curtains", JoinStyle::Curtains),
+    ("collapse", JoinStyle::Collapse),
+];
+const ALIGNS: [(&str, Align); 3] = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
+
+/// Reads a whole show, or with `alone` just the part of that name, as an endless one.
+pub fn read<'a>(mut root: Table<'a>, alone: Option<&str>, materials: &mut Materials<'a>) -> Result<Show> {
+    let format = root.require("format")?;
+    if format.whole_number(1..=1_000_000)? > FORMAT {
+        bail!(format.error(format_args!("this show is from a newer rasterline; this one reads format {FORMAT}")));
+    }
+    let bpm = root.read("tempo", |tempo| tempo.number(Fixed::int(30)..=Fixed::int(300)))?;
+    let tempo = Tempo::from_bpm(bpm.unwrap_or(Fixed::int(150)));
+    materials.title = root.read("title", Value::text)?.unwrap_or_default();
+    let score = materials.score(root.require("score")?)?;
+    let no_parts = root.error("a show needs at least one [[part]]");
+    let tables = root.tables("part")?;
+    root.finish()?;
+
+    let mut drafts = Vec::new();
+    let (mut bars, mut layers) = (0, 0);
+    for mut table in tables {
+        let name = table.require("name")?.text()?;
+        if alone.is_some_and(|alone| !alone.eq_ignore_ascii_case(name)) {
+            continue;
+        }
+        layers += table.tables("layer")?.len();
+        if layers > MOST_LAYERS {
+            bail!(table.error(format_args!("a show can have at most {MOST_LAYERS} layers")));
+        }
+        let draft = Draft::read(name, table, &score, materials)?;
+        bars += i64::from(draft.cue.bars);
+        if tempo.bar() * bars > LONGEST_SHOW {
+            bail!(draft.table.error(format_args!("`{name}` and its text take the show past the limit of two hours")));
+        }
+        drafts.push(draft);
+    }
+    let Some(first) = drafts.first() else { bail!(no_parts) };
+
+    let soundtrack = match alone.map(|_| first.name) {
+        None => Soundtrack::arranged(&score, tempo, &drafts.iter().map(|draft| draft.cue.clone()).collect::<Vec<_>>())?,
+        Some("tunnel") => Soundtrack::corda_tic80(),
+        Some("tunnel-pico8") => Soundtrack::corda_pico8(),
+        Some(_) => Soundtrack::looped(&score, tempo, &first.cue.section)?,
+    };
+    let mut parts: Vec<Part> = Vec::new();
+    for draft in drafts {
+        parts.push(draft.finish(parts.last(), tempo, &soundtrack, materials)?);
+    }
+    Ok(Show {
+        parts,
+        is_endless: alone.is_some(),
+        tempo,
+        soundtrack,
+        files: Vec::new(),
+        warnings: materials.warnings(),
+    })
+}
+
+/// A part after the first pass.
+struct Draft<'a> {
+    name: &'a str,
+    table: Table<'a>,
+    cue: Cue,
+    layers: Vec<(&'static str, Box<dyn Drawing>, Table<'a>)>,
+}
+
+impl<'a> Draft<'a> {
+    fn read(name: &'a str, mut table: Table<'a>, score: &Score, materials: &mut Materials) -> Result<Self> {
+        let mut bars = table.require("bars")?.whole_number(1..=100_000)?;
+        let sections: Vec<_> = score.sections().map(|section| (section, section)).collect();
+        let section = table.require("music")?.choice("section of the score", &sections)?.to_owned();
+        let mut layers = Vec::new();
+        for mut layer in table.tables("layer")? {
+            let (name, effect) = build(&mut layer, &mut bars, materials)?;
+            layers.push((name, effect, layer));
+        }
+        if layers.is_empty() {
+            bail!(table.error("a part needs at least one [[part.layer]]"));
+        }
+        Ok(Self { name, table, cue: Cue { section, bars }, layers })
+    }
+
+    fn finish(
+        self,
+        before: Option<&Part>,
+        tempo: Tempo,
+        soundtrack: &Soundtrack,
+        materials: &mut Materials,
+    ) -> Result<Part> {
+        let Self { name, mut table, cue, layers: drafts } = self;
+        let reader = TrackReader { length: Bars::whole(cue.bars), soundtrack };
+
+        let mut layers = Vec::new();
+        let mut screens = Vec::new();
+        for (name, effect, mut layer) in drafts {
+            if screens.iter().all(|&(model, _)| model != effect.model()) {
+                screens.push((effect.model(), Tracks::default()));
+            }
+            let bars = reader.bars(&mut layer, Bars(Fixed::int(i32::MIN))..Bars(Fixed::int(i32::MAX)))?;
+            layers.push(Layer { name, bars, tracks: reader.finish(layer, effect.knobs())?, effect });
+        }
+        if let Some(mut placed) = table.read("screen", Value::table)? {
+            for model in Model::ALL {
+                let tracks = placed.read(model.name(), |screen| reader.finish(screen.table()?, Placement::KNOBS))?;
+                let screen = screens.iter_mut().find(|(shown, _)| *shown == model);
+                screen.into_iter().zip(tracks).for_each(|(screen, tracks)| screen.1 = tracks);
+            }
+            placed.finish()?;
+        }
+
+        let mut titles = Vec::new();
+        for mut caption in table.tables("caption")? {
+            titles.push(Title {
+                text: materials.spell(caption.require("text")?.text()?, fonts::small()),
+                align: caption.read("align", |align| align.choice("alignment", &ALIGNS))?.unwrap_or_default(),
+                bars: reader.bars(&mut caption, Bars::default()..reader.length)?,
+                tracks: reader.finish(caption, CaptionPlacement::KNOBS)?,
+            });
+        }
+        let part = Part {
+            name: name.to_owned(),
+            start: before.map_or(Time::ZERO, |before| before.start() + before.length()),
+            length: tempo.time(reader.length),
+            join: join(&mut table, before, tempo)?,
+            beam: table.read("beam", |beam| reader.finish(beam.table()?, Beam::KNOBS))?,
+            layers,
+            screens,
+            titles,
+        };
+        table.finish()?;
+        Ok(part)
+    }
+}
+
+/// Builds a layer's effect. A scroller makes its part's `bars` grow until its text has passed, and repeats a user's
+/// text as often as fits.
+fn build(layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result<(&'static str, Box<dyn Drawing>)> {
+    let choices: Vec<_> = catalog::EFFECTS.iter().map(|entry| (entry.0, entry)).collect();
+    let &(name, build) = layer.require("effect")?.choice("effect", &choices)?;
+    let effect = build(layer, materials)?;
+    let (Some(run), Some((start, per_bar))) = (effect.text_run(), tracks::steady_travel(layer)?) else {
+        return Ok((name, effect));
+    };
+    let bars_of = |run: Fixed| start.0 + run / per_bar;
+    *bars = (*bars).max((-bars_of(run)).floor().unsigned_abs());
+    if materials.recipe.text.is_none() {
+        return Ok((name, effect));
+    }
+
+    let mut repeated = |repeats: i32| {
+        materials.repeats = repeats as usize;
+        let effect = build(layer, materials);
+        materials.repeats = 1;
+        effect
+    };
+    let each_more = bars_of(repeated(2)?.text_run().unwrap_or(run)) - bars_of(run);
+    let more = ((Bars::whole(*bars).0 - bars_of(run)) / each_more).floor().clamp(0, MOST_REPEATS);
+    Ok((name, if more == 0 { effect } else { repeated(1 + more)? }))
+}
+
+/// A part's own join is made for the part that it `follows`. After any other, the monitor wipes.
+fn join(table: &mut Table, before: Option<&Part>, tempo: Tempo) -> Result<Join> {
+    let follows = table.read("follows", Value::text)?;
+    let style = table.read("join", |join| join.choice("join", &JOINS))?;
+    let beats = table.read("join_beats", |beats| beats.number(Fixed::ZERO..=Fixed::int(4)))?;
+    let is_expected =
+        follows.is_none_or(|follows| before.is_some_and(|before| before.name().eq_ignore_ascii_case(follows)));
+    let (style, beats) = (style.filter(|_| is_expected).unwrap_or_default(), beats.filter(|_| is_expected));
+    let beats = if style == JoinStyle::Cut { Fixed::ZERO } else { beats.unwrap_or(Fixed::ratio(7, 8)) };
+    Ok(Join { style, length: tempo.time(Bars(beats / 4)) })
+}

@@ -1,0 +1,150 @@
+//! Settings as a show file writes them: a number, a list of keys, or a table that adds a rate, a wave or an instrument.
+
+use std::ops::{Range, RangeInclusive};
+
+use anyhow::Result;
+
+use super::document::{Table, Value};
+use crate::effect::Knob;
+use crate::math::{Bars, Fixed};
+use crate::show::{Answer, Curve, Ease, Follow, Key, Track, Tracks, Wave};
+use crate::sound::Soundtrack;
+
+const ANY_NUMBER: RangeInclusive<Fixed> = Fixed::int(-1_000_000_000)..=Fixed::int(1_000_000_000);
+const ANY_BAR: RangeInclusive<Fixed> = Fixed::int(-100_000)..=Fixed::int(100_000);
+const ANY_LENGTH: RangeInclusive<Fixed> = Fixed::ratio(1, 1000)..=Fixed::int(100_000);
+
+const EASES: [(&str, Ease); 5] =
+    [("step", Ease::Step), ("linear", Ease::Linear), ("smooth", Ease::Smooth), ("in", Ease::In), ("out", Ease::Out)];
+const ANSWERS: [(&str, Answer); 4] =
+    [("pulse", Answer::Pulse), ("sweep", Answer::Sweep), ("count", Answer::Count), ("pitch", Answer::Pitch)];
+
+/// A place in a part. Those counted from its end stay there when the part grows or shrinks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    FromStart(Fixed),
+    FromEnd(Fixed),
+}
+
+impl Place {
+    /// `2.5`, `"2:2"` (bar and beat), `-1` (a bar before the end) or `"end"`.
+    fn read(value: Value) -> Result<Self> {
+        if !value.is_text() {
+            return value
+                .number(ANY_BAR)
+                .map(|bar| if bar < Fixed::ZERO { Self::FromEnd(bar) } else { Self::FromStart(bar) });
+        }
+        let bar_and_beat = |text: &str| {
+            let (bar, beat) = text.split_once(':')?;
+            let (bar, beat): (u16, u8) = (bar.parse().ok()?, beat.parse().ok().filter(|&beat| beat < 4)?);
+            Some(Self::FromStart(Fixed::int(bar.into()) + Fixed::ratio(beat.into(), 4)))
+        };
+        match value.text()? {
+            "end" => Ok(Self::FromEnd(Fixed::ZERO)),
+            text => bar_and_beat(text).ok_or_else(|| value.expected("at a bar such as 2.5, \"2:2\", -1 or \"end\"")),
+        }
+    }
+
+    fn in_part_of(self, length: Bars) -> Bars {
+        match self {
+            Self::FromStart(bar) => Bars(bar),
+            Self::FromEnd(bar) => Bars(length.0 + bar),
+        }
+    }
+}
+
+/// Where a scroller's `travel` starts and how fast it goes, if it has a steady rate that its part can grow to suit.
+pub fn steady_travel(layer: &mut Table) -> Result<Option<(Bars, Fixed)>> {
+    let Some(travel) = layer.get("travel").filter(|travel| travel.is_table()) else { return Ok(None) };
+    let mut travel = travel.table()?;
+    let per_bar = travel.read("per_bar", |rate| rate.number(ANY_NUMBER))?.filter(|&rate| rate > Fixed::ZERO);
+    Ok(match travel.read("start", Place::read)?.unwrap_or(Place::FromStart(Fixed::ZERO)) {
+        Place::FromStart(start) => per_bar.map(|per_bar| (Bars(start), per_bar)),
+        Place::FromEnd(_) => None,
+    })
+}
+
+/// Reads the tracks of one part.
+#[derive(Clone, Copy)]
+pub struct TrackReader<'a> {
+    /// The part's length.
+    pub length: Bars,
+    /// The music that tracks can follow.
+    pub soundtrack: &'a Soundtrack,
+}
+
+impl TrackReader<'_> {
+    /// The tracks that a table has for any of these knobs. All other keys must have been read by now.
+    pub fn finish(self, mut table: Table, knobs: &[Knob]) -> Result<Tracks> {
+        let mut tracks = Vec::new();
+        for (number, knob) in knobs.iter().enumerate() {
+            tracks.extend(table.read(knob.name, |value| self.track(value, knob))?.map(|track| (number, track)));
+        }
+        table.finish()?;
+        Ok(Tracks(tracks))
+    }
+
+    /// The bars between a table's `from` and `until`, or else between those given.
+    pub fn bars(self, table: &mut Table, usual: Range<Bars>) -> Result<Range<Bars>> {
+        Ok(self.place(table, "from")?.unwrap_or(usual.start)..self.place(table, "until")?.unwrap_or(usual.end))
+    }
+
+    fn place(self, table: &mut Table, key: &'static str) -> Result<Option<Bars>> {
+        Ok(table.read(key, Place::read)?.map(|place| place.in_part_of(self.length)))
+    }
+
+    fn track(self, value: Value, knob: &Knob) -> Result<Track> {
+        let keys = |value| self.curve(value, knob.min..=knob.max);
+        if !value.is_table() {
+            return Ok(Track { keys: keys(value)?, ..Track::default() });
+        }
+        let mut table = value.table()?;
+        let length = |table: &mut Table, key, usual| {
+            table.read(key, |value| value.number(ANY_LENGTH)).map(|length| Bars(length.unwrap_or(usual)))
+        };
+        let mut track = Track {
+            keys: table.read("keys", keys)?.unwrap_or_default(),
+            per_bar: table.read("per_bar", |rate| rate.number(ANY_NUMBER))?.unwrap_or_default(),
+            start: self.place(&mut table, "start")?.unwrap_or_default(),
+            ..Track::default()
+        };
+        if let Some(height) = table.get("wave") {
+            let height = self.curve(height, ANY_NUMBER)?;
+            track.wave = Some(Wave { height, period: length(&mut table, "period", Fixed::ONE)? });
+        }
+        if let Some(name) = table.get("follow") {
+            track.follow = Some(Follow {
+                instrument: self.soundtrack.instrument(name.text()?).map_err(|unknown| name.error(unknown))?,
+                answer: table.read("as", |answer| answer.choice("answer", &ANSWERS))?.unwrap_or_default(),
+                amount: self.curve(table.require("amount")?, ANY_NUMBER)?,
+                decay: length(&mut table, "decay", Fixed::ratio(1, 4))?,
+            });
+        }
+        table.finish()?;
+        Ok(track)
+    }
+
+    fn curve(self, value: Value, range: RangeInclusive<Fixed>) -> Result<Curve> {
+        if !value.is_list() {
+            return Ok(Curve(vec![Key { at: Bars::default(), value: value.number(range)?, ease: Ease::Step }]));
+        }
+        let mut keys: Vec<Key> = Vec::new();
+        let mut last_place = None;
+        for key in value.list()? {
+            let (place, number, ease) = match key.list().as_deref() {
+                Ok(&[place, number]) => (place, number, Ease::default()),
+                Ok(&[place, number, ease]) => (place, number, ease.choice("ease", &EASES)?),
+                _ => return Err(key.expected("a list of keys such as [[0, 1], [4, 2, \"smooth\"]]")),
+            };
+            let place = Place::read(place)?;
+            if last_place.replace(place) > Some(place) {
+                return Err(key.expected("keyed in order, with bars counted from the end last"));
+            }
+            // In a part that has been cut short, its exit wins over the keys that it now overlaps.
+            let at = place.in_part_of(self.length);
+            keys.truncate(keys.partition_point(|earlier| earlier.at <= at));
+            keys.push(Key { at, value: number.number(range.clone())?, ease });
+        }
+        if keys.is_empty() { Err(value.expected("given at least one key")) } else { Ok(Curve(keys)) }
+    }
+}

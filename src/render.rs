@@ -1,0 +1,62 @@
+//! From a time to a finished picture. The window, the exports and the tests all come through here.
+
+use std::time::Duration;
+
+use glam::UVec2;
+
+use crate::effect::Trick;
+use crate::machine::{Frame, Rack};
+use crate::math::Time;
+use crate::monitor::{Canvas, Look, Monitor};
+use crate::show::Show;
+
+/// How the show is looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    /// CRT or sharp pixels.
+    pub look: Look,
+    /// Opens the X-ray.
+    pub xray: Option<Probe>,
+}
+
+/// What the viewer does in the X-ray.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Probe {
+    /// The mouse, in the canvas's pixels.
+    pub pointer: Option<UVec2>,
+    /// Rows by which keys have moved the beam line.
+    pub beam_nudge: i32,
+    /// The trick's switch.
+    pub trick: Trick,
+    /// What the last frame took to draw. Exports leave it out, to stay reproducible.
+    pub cost: Option<Duration>,
+}
+
+/// Machines and scratch space for one thread. It remembers nothing, and allocates nothing once warm.
+#[derive(Default)]
+pub struct Renderer {
+    rack: Rack,
+    /// The next part may need the same machine while it joins.
+    spare_rack: Rack,
+    monitor: Monitor,
+}
+
+impl Renderer {
+    /// Draws the show as it is at `time`.
+    pub fn render(&mut self, show: &Show, time: Time, view: &View, canvas: &mut Canvas) {
+        let part = show.part_at(time);
+        let mut scene = part.stage(&show.moment(part, time), &mut self.rack);
+        if let Some((next, progress)) = show.joining_at(time) {
+            scene = next.join().combine(scene, next.stage(&show.moment(next, time), &mut self.spare_rack), progress);
+        }
+        self.monitor.draw(&scene, view.look, canvas);
+    }
+
+    /// The machine's own frame at `time`, unless the part has several machines.
+    pub fn native(&mut self, show: &Show, time: Time) -> Option<&Frame> {
+        let part = show.part_at(time);
+        let model = part.machine()?;
+        part.run(model, &show.moment(part, time), Trick::On, &mut self.rack);
+        Some(self.rack.frame(model))
+    }
+}

@@ -1,0 +1,59 @@
+//! What the monitor does between two parts.
+
+use crate::math::{Fixed, Time};
+use crate::monitor::{Beam, Cutout, Scene};
+
+/// How a part's picture replaces the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum JoinStyle {
+    /// At once: the parts make their own join.
+    Cut,
+    /// The raster line draws the new picture from the top down.
+    #[default]
+    Wipe,
+    /// It opens from the middle row.
+    Slit,
+    /// It opens from the center.
+    Iris,
+    /// Its edges close in from the sides.
+    Curtains,
+    /// The old picture collapses to a line, and the new one opens out of it.
+    Collapse,
+}
+
+/// The way into a part, which ends as the part starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Join {
+    /// What happens.
+    pub style: JoinStyle,
+    /// How long it takes.
+    pub length: Time,
+}
+
+impl Join {
+    /// Lays the `new` part's screens over the `old` scene, as they are when the join has come `progress` of the way.
+    pub fn combine<'a>(self, mut old: Scene<'a>, mut new: Scene<'a>, progress: Fixed) -> Scene<'a> {
+        let line = |y| Beam { y, light: Fixed::ratio(3, 2), ..Beam::ACROSS };
+        let (cutout, lines) = match self.style {
+            JoinStyle::Cut => return old,
+            JoinStyle::Collapse => {
+                let mut shown = if progress < Fixed::HALF { old } else { new };
+                for screen in &mut shown.screens {
+                    screen.placement.collapse = screen.placement.collapse.max(progress.zigzag());
+                }
+                return shown;
+            }
+            JoinStyle::Wipe => (Cutout::Above(progress - Fixed::HALF), [Some(progress - Fixed::HALF), None]),
+            JoinStyle::Slit => (Cutout::Slit(progress / 2), [Some(progress / 2), Some(-progress / 2)]),
+            JoinStyle::Iris => (Cutout::Disc(progress * 21 / 20), [None; 2]),
+            JoinStyle::Curtains => (Cutout::Curtains(Fixed::ratio(8, 9).lerp(Fixed::HALF, progress)), [None; 2]),
+        };
+        // A cutout hides all that lies behind it, so only the new part's first screen can come in through one.
+        if let Some(mut screen) = new.screens.pop_at(0) {
+            screen.cutout = cutout;
+            old.screens.push(screen);
+        }
+        old.beams = lines.into_iter().flatten().map(line).collect();
+        old
+    }
+}

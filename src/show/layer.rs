@@ -1,0 +1,77 @@
+//! An effect in a part.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{Moment, Tracks};
+use crate::effect::{Effect, Knob, Lesson, Settings, Trick};
+use crate::machine::{Machine, Model, Mounted, Rack};
+use crate::math::{Bars, Fixed, Time};
+
+/// Any [`Effect`], whatever its machine and its settings.
+pub trait Drawing: Send + Sync {
+    /// The machine that it runs on.
+    fn model(&self) -> Model;
+    /// What the X-ray says about it.
+    fn lesson(&self) -> Lesson;
+    /// Its settings.
+    fn knobs(&self) -> &'static [Knob];
+    /// See [`Effect::text_run`].
+    fn text_run(&self) -> Option<Fixed>;
+    /// Draws a moment, with the settings of its article wherever `tracks` do not say otherwise.
+    fn draw(&self, tracks: &Tracks, moment: &Moment, trick: Trick, rack: &mut Rack);
+}
+
+impl<E: Effect<Machine: Mounted>> Drawing for E {
+    fn model(&self) -> Model {
+        E::Machine::MODEL
+    }
+
+    fn lesson(&self) -> Lesson {
+        E::LESSON
+    }
+
+    fn knobs(&self) -> &'static [Knob] {
+        E::Settings::KNOBS
+    }
+
+    fn text_run(&self) -> Option<Fixed> {
+        Effect::text_run(self)
+    }
+
+    fn draw(&self, tracks: &Tracks, moment: &Moment, trick: Trick, rack: &mut Rack) {
+        let settings = tracks.apply(self.settings_at(moment.elapsed().max(Time::ZERO)), moment);
+        Effect::draw(self, &settings, trick, E::Machine::in_rack(rack));
+    }
+}
+
+/// An effect, when it is on, and how its settings move.
+pub struct Layer {
+    pub(crate) name: &'static str,
+    pub(crate) effect: Box<dyn Drawing>,
+    pub(crate) bars: Range<Bars>,
+    pub(crate) tracks: Tracks,
+}
+
+impl Layer {
+    /// The effect's name in a show file.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The effect.
+    pub fn effect(&self) -> &dyn Drawing {
+        &*self.effect
+    }
+
+    /// Draws over what its machine holds.
+    pub fn draw(&self, moment: &Moment, trick: Trick, rack: &mut Rack) {
+        self.effect.draw(&self.tracks, moment, trick, rack);
+    }
+}
+
+impl fmt::Debug for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Layer").field("name", &self.name).field("bars", &self.bars).finish_non_exhaustive()
+    }
+}

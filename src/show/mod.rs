@@ -1,0 +1,89 @@
+//! The timeline: which layers are on which screen at an instant, and with what settings.
+#![deny(clippy::float_arithmetic)]
+
+mod join;
+mod layer;
+mod part;
+mod track;
+
+use std::path::PathBuf;
+
+pub use join::{Join, JoinStyle};
+pub use layer::{Drawing, Layer};
+pub use part::{Part, Title};
+pub use track::{Answer, Curve, Ease, Follow, Key, Moment, Track, Tracks, Wave};
+
+use crate::math::{Fixed, Tempo, Time};
+pub use crate::names::UnknownName;
+use crate::sound::Soundtrack;
+
+/// Parts end to end, and their music. One effect alone is a show of one endless part.
+#[derive(Debug)]
+pub struct Show {
+    /// At least one, each starting where the one before ends.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) is_endless: bool,
+    pub(crate) tempo: Tempo,
+    pub(crate) soundtrack: Soundtrack,
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Show {
+    /// The parts, in order.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The first part of that name.
+    pub fn part_named(&self, name: &str) -> Result<&Part, UnknownName> {
+        let part = self.parts.iter().find(|part| part.name().eq_ignore_ascii_case(name));
+        part.ok_or_else(|| UnknownName::among("part", name, self.parts.iter().map(Part::name)))
+    }
+
+    /// The part that plays at `time`; the first before the start, and the last after the end.
+    pub fn part_at(&self, time: Time) -> &Part {
+        &self.parts[self.index_at(time)]
+    }
+
+    /// The next part and how far its join has come, from 0 to 1, if that has begun. A join ends as its part starts.
+    pub fn joining_at(&self, time: Time) -> Option<(&Part, Fixed)> {
+        let next = self.parts.get(self.index_at(time) + 1)?;
+        let left = next.start() - time;
+        (left < next.join.length).then(|| (next, Fixed::ONE - left / next.join.length))
+    }
+
+    fn index_at(&self, time: Time) -> usize {
+        self.parts.partition_point(|part| part.start() <= time).saturating_sub(1)
+    }
+
+    /// An instant as one of the parts sees it.
+    pub fn moment(&self, part: &Part, time: Time) -> Moment<'_> {
+        Moment { time, part_start: part.start(), tempo: self.tempo, soundtrack: &self.soundtrack }
+    }
+
+    /// How long it runs, unless it is endless.
+    pub fn length(&self) -> Option<Time> {
+        self.parts.last().filter(|_| !self.is_endless).map(|last| last.start() + last.length())
+    }
+
+    /// The speed of its music.
+    pub fn tempo(&self) -> Tempo {
+        self.tempo
+    }
+
+    /// Its music.
+    pub fn soundtrack(&self) -> &Soundtrack {
+        &self.soundtrack
+    }
+
+    /// The user's files that it was read from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What the user should know about it, such as letters that no font has.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}

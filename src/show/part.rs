@@ -1,0 +1,108 @@
+//! A stretch of the show: layers on one machine or several, and what the monitor adds.
+
+use std::ops::Range;
+
+use super::{Join, Layer, Moment, Tracks};
+use crate::effect::Trick;
+use crate::machine::{Model, Rack};
+use crate::math::{Bars, Fixed, Time};
+use crate::monitor::{Align, Beam, Caption, CaptionPlacement, Cutout, Placement, Scene, Screen};
+
+/// A named stretch of the show.
+#[derive(Debug)]
+pub struct Part {
+    pub(crate) name: String,
+    pub(crate) start: Time,
+    pub(crate) length: Time,
+    /// How it takes over from the part before.
+    pub(crate) join: Join,
+    pub(crate) layers: Vec<Layer>,
+    /// Each machine that a layer runs on, in the order of the layers, with the tracks of its [`Placement`].
+    pub(crate) screens: Vec<(Model, Tracks)>,
+    /// The tracks of a [`Beam`], if the part has one.
+    pub(crate) beam: Option<Tracks>,
+    pub(crate) titles: Vec<Title>,
+}
+
+impl Part {
+    /// The name that `--part` takes.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// When it begins.
+    pub fn start(&self) -> Time {
+        self.start
+    }
+
+    /// How long it lasts.
+    pub fn length(&self) -> Time {
+        self.length
+    }
+
+    /// How it takes over from the part before.
+    pub fn join(&self) -> Join {
+        self.join
+    }
+
+    /// Its machine, unless it has several.
+    pub fn machine(&self) -> Option<Model> {
+        if let [(model, _)] = self.screens[..] { Some(model) } else { None }
+    }
+
+    /// The layers that are on a machine at a moment, from the bottom up.
+    pub fn layers_at(&self, model: Model, moment: &Moment) -> impl Iterator<Item = &Layer> + use<'_> {
+        let bar = moment.bar();
+        self.layers.iter().filter(move |layer| layer.effect.model() == model && layer.bars.contains(&bar))
+    }
+
+    /// The machines whose screens can be seen at a moment, back to front, and their places.
+    pub fn screens_at(&self, moment: &Moment) -> impl Iterator<Item = (Model, Placement)> {
+        let placed = self.screens.iter().map(|(model, tracks)| (*model, tracks.apply(Placement::FULL, moment)));
+        placed.filter(|(_, placement)| placement.size > Fixed::ZERO)
+    }
+
+    /// Draws a machine's layers and scans out its frame.
+    pub fn run(&self, model: Model, moment: &Moment, trick: Trick, rack: &mut Rack) {
+        rack.run(model, |rack| self.layers_at(model, moment).for_each(|layer| layer.draw(moment, trick, rack)));
+    }
+
+    /// Runs every machine that can be seen, and sets its screen in a scene with the part's beam and captions.
+    pub fn stage<'a>(&'a self, moment: &Moment, rack: &'a mut Rack) -> Scene<'a> {
+        let placed: arrayvec::ArrayVec<_, 5> = self.screens_at(moment).collect();
+        placed.iter().for_each(|&(model, _)| self.run(model, moment, Trick::On, rack));
+        let rack = &*rack;
+        let screen = |(model, placement)| Screen { frame: rack.frame(model), placement, cutout: Cutout::Whole };
+        let mut scene = Scene { screens: placed.into_iter().map(screen).collect(), ..Scene::default() };
+        scene.beams.extend(self.beam.as_ref().map(|tracks| tracks.apply(Beam::ACROSS, moment)));
+        let room = scene.captions.capacity();
+        scene.captions.extend(self.titles.iter().filter_map(|title| title.caption(moment)).take(room));
+        scene
+    }
+}
+
+/// A caption, when it is up, and how it moves.
+#[derive(Debug)]
+pub struct Title {
+    pub(crate) text: String,
+    pub(crate) align: Align,
+    pub(crate) bars: Range<Bars>,
+    pub(crate) tracks: Tracks,
+}
+
+impl Title {
+    /// Left alone, it is typed in half a bar near the bottom of the picture, and fades in its last beat.
+    fn caption(&self, moment: &Moment) -> Option<Caption<'_>> {
+        let bar = Some(moment.bar()).filter(|bar| self.bars.contains(bar))?;
+        let (age, left) = (bar.0 - self.bars.start.0, self.bars.end.0 - bar.0);
+        let usual = CaptionPlacement {
+            x: Fixed::ZERO,
+            y: Fixed::ratio(42, 100),
+            size: Fixed::ONE,
+            opacity: (age * 16).min(left * 4).clamp_unit(),
+            typed: (age * 2).clamp_unit(),
+            plate: Fixed::ratio(4, 5),
+        };
+        Some(Caption { text: &self.text, align: self.align, placement: self.tracks.apply(usual, moment) })
+    }
+}

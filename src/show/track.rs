@@ -1,0 +1,225 @@
+//! How one setting changes over a part: keys in musical time, a steady rate, a wave, and an instrument to follow.
+
+use crate::effect::Settings;
+use crate::math::{Angle, Bars, Fixed, Tempo, Time};
+use crate::sound::{InstrumentId, Soundtrack};
+
+/// An instant, as one part sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment<'a> {
+    pub(super) time: Time,
+    pub(super) part_start: Time,
+    pub(super) tempo: Tempo,
+    pub(super) soundtrack: &'a Soundtrack,
+}
+
+impl Moment<'_> {
+    /// The time since the part began. It is negative while the part's join is under way.
+    pub fn elapsed(&self) -> Time {
+        self.time - self.part_start
+    }
+
+    /// The same in bars.
+    pub fn bar(&self) -> Bars {
+        self.tempo.bars(self.elapsed())
+    }
+}
+
+/// How a value arrives at a key from the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ease {
+    /// It holds, then jumps.
+    Step,
+    /// At a steady speed.
+    #[default]
+    Linear,
+    /// Starting and ending at rest.
+    Smooth,
+    /// Starting at rest, and gathering speed.
+    In,
+    /// Starting at speed, and coming to rest.
+    Out,
+}
+
+impl Ease {
+    fn apply(self, progress: Fixed) -> Fixed {
+        match self {
+            Self::Step => Fixed::ZERO,
+            Self::Linear => progress,
+            Self::Smooth => progress.smoothstep(),
+            Self::In => progress * progress,
+            Self::Out => progress * (Fixed::int(2) - progress),
+        }
+    }
+}
+
+/// A value at a place in the part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key {
+    /// The place.
+    pub at: Bars,
+    /// The value.
+    pub value: Fixed,
+    /// The way there.
+    pub ease: Ease,
+}
+
+/// Keys in order. The value holds before the first and after the last, and is 0 if there is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Curve(pub Vec<Key>);
+
+impl Curve {
+    /// The value at a place.
+    pub fn at(&self, bar: Bars) -> Fixed {
+        let (passed, ahead) = self.0.split_at(self.0.partition_point(|key| key.at <= bar));
+        match (passed.last(), ahead.first()) {
+            (Some(from), Some(to)) => {
+                from.value.lerp(to.value, to.ease.apply((bar.0 - from.at.0) / (to.at.0 - from.at.0)))
+            }
+            (from, to) => from.or(to).map_or(Fixed::ZERO, |key| key.value),
+        }
+    }
+}
+
+/// A sine wave that rises through zero at the track's start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wave {
+    /// Its height either way.
+    pub height: Curve,
+    /// The length of one wave.
+    pub period: Bars,
+}
+
+/// What a setting makes of an instrument's latest note.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Answer {
+    /// It jumps to the note's volume, and decays to 0.
+    #[default]
+    Pulse,
+    /// It runs from 0 to 1.
+    Sweep,
+    /// It glides on by 1, and so counts the part's notes.
+    Count,
+    /// It takes the note's pitch, in octaves above middle C.
+    Pitch,
+}
+
+/// A tie to an instrument of the score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Follow {
+    /// The instrument.
+    pub instrument: InstrumentId,
+    /// The answer to each note.
+    pub answer: Answer,
+    /// What that answer is multiplied by.
+    pub amount: Curve,
+    /// How long it takes.
+    pub decay: Bars,
+}
+
+impl Follow {
+    fn at(&self, moment: &Moment) -> Fixed {
+        let Some(note) = moment.soundtrack.last_note(self.instrument, moment.time) else { return Fixed::ZERO };
+        let age = (moment.tempo.bars(moment.time - note.start).0 / self.decay.0).clamp_unit();
+        let answer = match self.answer {
+            Answer::Pulse => note.volume * (Fixed::ONE - Ease::Out.apply(age)),
+            Answer::Sweep => age,
+            Answer::Count if note.start < moment.part_start => Fixed::ZERO,
+            Answer::Count => Fixed::int(note.count as i32 - 1) + Ease::Out.apply(age),
+            Answer::Pitch => Fixed::ratio((note.pitch.0 - 60).into(), 12),
+        };
+        answer * self.amount.at(moment.bar())
+    }
+}
+
+/// One setting over a part: the sum of these four.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Track {
+    /// Keyed values.
+    pub keys: Curve,
+    /// A steady rate.
+    pub per_bar: Fixed,
+    /// A swing.
+    pub wave: Option<Wave>,
+    /// An instrument.
+    pub follow: Option<Follow>,
+    /// Where the steady rate and the wave pass through zero.
+    pub start: Bars,
+}
+
+impl Track {
+    /// The value at a moment.
+    pub fn at(&self, moment: &Moment) -> Fixed {
+        let bar = moment.bar();
+        // Multiplying first keeps a rate of so many steps a second exact on every frame.
+        let ticks = i128::from((moment.elapsed() - moment.tempo.time(self.start)).ticks());
+        let steady = Fixed::quotient(ticks * i128::from(self.per_bar.to_bits()), moment.tempo.bar().ticks().into());
+        let swing = |wave: &Wave| wave.height.at(bar) * Angle::from_turns((bar.0 - self.start.0) / wave.period.0).sin();
+        self.keys.at(bar)
+            + steady
+            + self.wave.as_ref().map_or(Fixed::ZERO, swing)
+            + self.follow.as_ref().map_or(Fixed::ZERO, |follow| follow.at(moment))
+    }
+}
+
+/// The tracks for some of the knobs of one struct of settings, each with its knob's number.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tracks(pub Vec<(usize, Track)>);
+
+impl Tracks {
+    /// Turns the knobs that have tracks, and leaves the others as they are.
+    pub fn apply<S: Settings>(&self, mut settings: S, moment: &Moment) -> S {
+        for (knob, track) in &self.0 {
+            settings.set(*knob, track.at(moment));
+        }
+        settings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn quarter(quarters: i64) -> Bars {
+        Bars(Fixed::ratio(quarters, 4))
+    }
+
+    #[test]
+    fn each_ease_has_its_shape() {
+        let a_quarter_in = |ease| {
+            let key = |at, value| Key { at: quarter(at), value: Fixed::int(value), ease };
+            Curve(vec![key(0, 0), key(4, 32)]).at(quarter(1)).round()
+        };
+        assert_eq!([Ease::Step, Ease::Linear, Ease::Smooth, Ease::In, Ease::Out].map(a_quarter_in), [0, 8, 5, 2, 14]);
+    }
+
+    #[test]
+    fn a_steady_rate_makes_one_step_on_every_frame() {
+        let (tempo, soundtrack) = (Tempo::from_bpm(Fixed::int(150)), &Soundtrack::silence());
+        let track = Track { per_bar: Fixed::int(96), ..Track::default() };
+        for frame in 0..1000 {
+            let moment = Moment { time: Time::of_frame(frame, 60), part_start: Time::ZERO, tempo, soundtrack };
+            assert_eq!(track.at(&moment), Fixed::int(frame as i32));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn a_curve_meets_its_keys_and_stays_between_them(
+            values in proptest::collection::vec(-1000..1000, 1..8),
+            ease in proptest::sample::select(&[Ease::Step, Ease::Linear, Ease::Smooth, Ease::In, Ease::Out]),
+            place in -8_i64..40,
+        ) {
+            let keys = (0..).zip(&values).map(|(bar, &value)| Key { at: Bars::whole(bar), value: Fixed::int(value), ease });
+            let curve = Curve(keys.collect());
+            prop_assert!(curve.0.iter().all(|key| curve.at(key.at) == key.value));
+            let value = |bar: i64| Fixed::int(values[bar.clamp(0, values.len() as i64 - 1) as usize]);
+            let (from, to) = (value(place.div_euclid(4)), value(place.div_euclid(4) + 1));
+            prop_assert!((from.min(to)..=from.max(to)).contains(&curve.at(quarter(place))));
+        }
+    }
+}
