@@ -45,9 +45,35 @@ const HOUSE: [&str; 20] = [
     " ######## ",
 ];
 
-const SLOOP: [&str; 21] = [
-    "   #", "   #", "   #", "   #", "   #", "   ##", "   ##", "   ##", " # ##", " # ##", " # ###", " # ###", "## ###",
-    "## ###", "## ####", "## ####", "   #", "#######", "#######", " #####", " #####",
+const SLOOP: [&str; 28] = [
+    "     #",
+    "     #",
+    "     #",
+    "     #",
+    "    ##",
+    "    ##",
+    "    ##",
+    "    ##",
+    "   ###",
+    "   ###",
+    "   ###",
+    "   ###",
+    "  ####",
+    "  ####",
+    "  ####",
+    "  ####",
+    " #####",
+    " #####",
+    " #####",
+    "######",
+    "######",
+    "     #",
+    "     #",
+    "#########",
+    "########",
+    "########",
+    " ######",
+    " ######",
 ];
 
 /// Each rock's peak, half width and waterline, from back to front.
@@ -64,7 +90,7 @@ const ROCKS: [(Vec2, f32, f32); 8] = [
 
 pub fn paint() -> anyhow::Result<Bitmap> {
     super::paint(line, |at| {
-        let sloop = || sprite(&SLOOP, at - vec2(51.0, 82.0)).map(|_| Pen::Border);
+        let sloop = || sprite(&SLOOP, at - vec2(50.0, 74.0)).map(|_| Pen::Border);
         rock(at)
             .or_else(|| lighthouse(at))
             .or_else(sloop)
@@ -90,7 +116,7 @@ fn sky(at: Vec2) -> Pen {
         (vec2(45.0, 54.0), vec2(17.0, 4.5)),
         (vec2(99.0, 41.0), vec2(13.0, 8.0)),
         (vec2(12.0, 66.0), vec2(11.0, 2.0)),
-        (vec2(58.0, 71.0), vec2(10.0, 1.8)),
+        (vec2(62.0, 67.0), vec2(9.0, 1.8)),
     ];
     let cloud = |at: Vec2| {
         CLOUDS.iter().any(|&(center, size)| {
