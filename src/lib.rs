@@ -10,7 +10,11 @@
 
 pub mod art;
 
+pub mod cli;
+
 pub mod effect;
+
+pub mod export;
 
 pub mod load;
 

@@ -183,7 +183,7 @@ impl Body {
         match mask {
             Mask::Plane if !self.chunky => Some(Bitmap::from_fn(width, height, |x, y| 1 - self.bit(planes, x, y))),
             Mask::Index(clear) => {
-                Some(Bitmap::from_fn(width, height, |x, y| (clear == indices.get(x, y).into()).into()))
+                Some(Bitmap::from_fn(width, height, |x, y| (clear == u16::from(indices.get(x, y))).into()))
             }
             _ => None,
         }

@@ -1,0 +1,101 @@
+//! Writing a file so that it appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempPath;
+
+/// What to do about a file that is already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existing {
+    /// Leave it, and fail.
+    Keep,
+    /// Replace it, once the new one is complete.
+    Replace,
+}
+
+/// A file under a temporary name beside its destination. Unless it is committed, dropping it removes it.
+#[derive(Debug)]
+pub struct Draft {
+    file: File,
+    /// None for a named pipe or a device, which has no contents to lose and is written directly.
+    temporary: Option<TempPath>,
+    destination: PathBuf,
+    existing: Existing,
+}
+
+impl Draft {
+    /// Starts a file, and fails now rather than after the work if it could not be put in place.
+    pub fn create(destination: &Path, existing: Existing) -> Result<Self> {
+        let cannot = || format!("cannot write {}", destination.display());
+        let old = fs::metadata(destination).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            let file = File::options().write(true).open(destination).with_context(cannot)?;
+            return Ok(Self { file, temporary: None, destination: destination.into(), existing });
+        }
+        if existing == Existing::Keep && destination.symlink_metadata().is_ok() {
+            bail!(AlreadyThere(destination.into()));
+        }
+        // Through a link, it is the file that is replaced and not the link.
+        let linked = destination.is_symlink().then(|| destination.canonicalize().ok()).flatten();
+        let destination = linked.unwrap_or_else(|| destination.into());
+        // Opened like any new file, it gets the usual permissions and not a temporary file's private ones.
+        let mut names = tempfile::Builder::new();
+        let created = names.prefix(".rasterline-").make_in(folder_of(&destination), |path| File::create_new(path));
+        let (file, temporary) = created.with_context(cannot)?.into_parts();
+        Ok(Self { file, temporary: Some(temporary), destination, existing })
+    }
+
+    /// The open file.
+    pub fn file(&mut self) -> &mut File {
+        &mut self.file
+    }
+
+    /// Where it is now, for another program to write.
+    pub fn path(&self) -> &Path {
+        self.temporary.as_deref().unwrap_or(&self.destination)
+    }
+
+    /// Where it goes.
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
+    /// Whether giving up needs a file to be removed.
+    pub fn is_temporary(&self) -> bool {
+        self.temporary.is_some()
+    }
+
+    /// Gives the file its real name.
+    pub fn commit(self) -> Result<()> {
+        let Self { file, temporary, destination, existing } = self;
+        let Some(temporary) = temporary else { return Ok(()) };
+        let cannot = || format!("cannot write {}", destination.display());
+        if let Ok(old) = fs::metadata(&destination) {
+            // Some file systems have no permissions to carry over.
+            file.set_permissions(old.permissions()).ok();
+        }
+        // A full disk may only be reported now.
+        file.sync_all().with_context(cannot)?;
+        drop(file);
+        let renamed = match existing {
+            Existing::Keep => temporary.persist_noclobber(&destination),
+            Existing::Replace => temporary.persist(&destination),
+        };
+        match renamed.map_err(|failure| failure.error) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(AlreadyThere(destination)),
+            result => result.with_context(cannot),
+        }
+    }
+}
+
+/// The file exists and was kept.
+#[derive(Debug, thiserror::Error)]
+#[error("{0} already exists, and was left as it is")]
+pub struct AlreadyThere(PathBuf);
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

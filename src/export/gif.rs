@@ -1,0 +1,197 @@
+//! GIF. A frame paints only what has changed, in a palette of its own.
+//!
+//! A machine's own pixels are kept exactly. The monitor's picture has too many colors for that, so there each pixel
+//! may be a little off, most where busy surroundings hide it, and that leeway is spent on a smaller file.
+
+use std::collections::HashMap;
+use std::io::{BufWriter, Write};
+use std::ops::Range;
+
+use anyhow::Result;
+use glam::USizeVec2;
+use quantette::PaletteSize;
+use quantette::color_map::IndexedColorMap;
+use quantette::deps::palette::Srgb;
+use quantette::wu::{BinnerU8x3, WuU8x3};
+
+use super::camera::{Camera, Lens};
+use super::{Export, FrameRate, lossy_lzw, pipeline};
+use crate::math::Time;
+use crate::palette::{Rgb, Rgba};
+
+/// Delays are hundredths of a second, and browsers stretch one below two to ten.
+pub const FASTEST: FrameRate = FrameRate::whole(50);
+
+/// A frame builds on the last, so a thread takes this many in a row, and paints the first one whole.
+const GROUP: i64 = 25;
+/// The leeway of a pixel in a flat area and in the busiest one, as [`Rgb::distance`]s.
+const LEAST_LEEWAY: u32 = 9 * 3 * 3;
+const MOST_LEEWAY: u32 = 9 * 20 * 20;
+/// A pixel's leeway grows by this fraction of its distance from its neighbors.
+const MASKING: u32 = 6;
+
+pub fn write(export: &Export, output: impl Write) -> Result<()> {
+    let (size, frames) = (export.lens.size(), export.frames());
+    let exact = matches!(export.lens, Lens::Native { .. });
+    let mut encoder = gif::Encoder::new(BufWriter::new(output), size.x.try_into()?, size.y.try_into()?, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+
+    let count = frames.end - frames.start;
+    export.progress.set_length(count as u64);
+    // Rounding each frame's end and not its length keeps the speed true at any rate.
+    let hundredths = |frame: i64| (export.rate.time_of(frame) + Time::from_millis(5)).frame(100);
+    let new_worker = || {
+        let mut camera = Camera::new(export.show, export.lens);
+        move |group: i64, painted: &mut Vec<gif::Frame<'static>>| {
+            painted.clear();
+            let mut painter = Painter { width: size.x as usize, exact, shown: Vec::new() };
+            for frame in group * GROUP..count.min((group + 1) * GROUP) {
+                export.carry_on()?;
+                let patch = painter.paint(camera.shoot(export.rate.time_of(frames.start + frame))?);
+                painted.push(gif::Frame { delay: (hundredths(frame + 1) - hundredths(frame)) as u16, ..patch });
+                export.progress.inc(1);
+            }
+            Ok(())
+        }
+    };
+    pipeline::run(0..(count + GROUP - 1) / GROUP, export.lens.area() * 40, new_worker, |painted| {
+        Ok(painted.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?)
+    })?;
+    Ok(encoder.into_inner()?.flush()?)
+}
+
+struct Painter {
+    width: usize,
+    exact: bool,
+    /// What a viewer has on screen; nothing before the first frame.
+    shown: Vec<Rgb>,
+}
+
+/// One pixel of the rectangle that is painted.
+#[derive(Clone, Copy)]
+struct Spot {
+    wanted: Rgb,
+    /// What stays if the pixel is transparent.
+    shown: Option<Rgb>,
+    leeway: u32,
+}
+
+impl Spot {
+    /// What is already there gets less leeway than new paint, so that nothing leaves a trail.
+    fn is_stale(&self) -> bool {
+        self.shown.is_none_or(|shown| shown.distance(self.wanted) > self.leeway)
+    }
+}
+
+impl Painter {
+    /// The compressed frame that brings the screen to `pixels`.
+    fn paint(&mut self, pixels: &[Rgba]) -> gif::Frame<'static> {
+        let (columns, rows) = self.stale_rectangle(pixels);
+        let offsets = || rows.clone().flat_map(|y| columns.clone().map(move |x| USizeVec2::new(x, y)));
+        let spots: Vec<Spot> = offsets().map(|place| self.spot(pixels, place)).collect();
+        let (palette, mut indices) = index(&spots);
+
+        let color_at = |spot: &Spot, index: u8| palette.get(usize::from(index)).copied().or(spot.shown);
+        let own: Vec<u8> = indices.clone();
+        lossy_lzw::bend(&mut indices, |at, index| {
+            let error = color_at(&spots[at], index)?.distance(spots[at].wanted);
+            (error <= spots[at].leeway || index == own[at]).then_some(error)
+        });
+        self.shown.resize(pixels.len(), Rgb::default());
+        for ((place, spot), &index) in offsets().zip(&spots).zip(&indices) {
+            self.shown[place.y * self.width + place.x] = color_at(spot, index).unwrap_or(spot.wanted);
+        }
+
+        let transparent = u8::try_from(palette.len()).ok().filter(|_| spots[0].shown.is_some());
+        let mut frame = gif::Frame {
+            left: columns.start as u16,
+            top: rows.start as u16,
+            width: columns.len() as u16,
+            height: rows.len() as u16,
+            palette: Some(
+                palette.iter().flat_map(|color| color.0).chain(transparent.into_iter().flat_map(|_| [0; 3])).collect(),
+            ),
+            transparent,
+            dispose: gif::DisposalMethod::Keep,
+            buffer: indices.into(),
+            ..gif::Frame::default()
+        };
+        frame.make_lzw_pre_encoded();
+        frame
+    }
+
+    fn spot(&self, pixels: &[Rgba], place: USizeVec2) -> Spot {
+        let at = place.y * self.width + place.x;
+        let wanted = pixels[at].rgb();
+        let contrast = |other: usize| pixels.get(other).map_or(0, |other| other.rgb().distance(wanted));
+        // The calmer side counts: beside an edge, a flat area still shows every speck.
+        let busy = |step: usize| contrast(at.wrapping_sub(step)).min(contrast(at + step));
+        let leeway = if self.exact { 0 } else { LEAST_LEEWAY + busy(1).max(busy(self.width)) / MASKING };
+        Spot { wanted, shown: self.shown.get(at).copied(), leeway: leeway.min(MOST_LEEWAY) }
+    }
+
+    /// The columns and rows around all that needs paint; one pixel if nothing does.
+    fn stale_rectangle(&self, pixels: &[Rgba]) -> (Range<usize>, Range<usize>) {
+        let (mut least, mut most) = (USizeVec2::MAX, USizeVec2::ZERO);
+        for (y, row) in pixels.chunks_exact(self.width).enumerate() {
+            let stale = |&x: &usize| {
+                self.shown.get(y * self.width + x) != Some(&row[x].rgb())
+                    && self.spot(pixels, USizeVec2::new(x, y)).is_stale()
+            };
+            if let Some((first, last)) = (0..self.width).find(stale).map(|x| (x, (x..self.width).rfind(stale))) {
+                (least, most) =
+                    (least.min(USizeVec2::new(first, y)), most.max(USizeVec2::new(last.unwrap_or(first), y)));
+            }
+        }
+        let least = least.min(most);
+        (least.x..most.x + 1, least.y..most.y + 1)
+    }
+}
+
+/// A palette for the stale spots, and each spot's index. The index after the palette's last is transparent.
+fn index(spots: &[Spot]) -> (Vec<Rgb>, Vec<u8>) {
+    let room = if spots[0].shown.is_some() { 255 } else { 256 };
+    let stale: Vec<Rgb> = spots.iter().filter(|spot| spot.is_stale()).map(|spot| spot.wanted).collect();
+    match few_colors(&stale, room) {
+        Some((palette, places)) => {
+            let indices = indices(spots, &palette, |color| places[&color]);
+            (palette, indices)
+        }
+        None => {
+            let srgb = |Rgb(color): Rgb| Srgb::from(color);
+            let stale: Vec<Srgb<u8>> = stale.into_iter().map(srgb).collect();
+            let histogram = WuU8x3::run_slice(&stale, BinnerU8x3::<64, 64, 32>::new()).expect("there are many colors");
+            let map = histogram.color_map(PaletteSize::from_usize_clamped(room));
+            let palette: Vec<Rgb> = map.palette().iter().map(|&color| Rgb(color.into())).collect();
+            let indices = indices(spots, &palette, |color| map.palette_index(&srgb(color)));
+            (palette, indices)
+        }
+    }
+}
+
+fn indices(spots: &[Spot], palette: &[Rgb], index_of: impl Fn(Rgb) -> u8) -> Vec<u8> {
+    let index = |spot: &Spot| {
+        let paint = spot.is_stale().then(|| index_of(spot.wanted));
+        let improves = |&index: &u8| {
+            let error = |color: Rgb| color.distance(spot.wanted);
+            spot.shown.is_none_or(|shown| error(palette[usize::from(index)]) < error(shown))
+        };
+        paint.filter(improves).unwrap_or(palette.len() as u8)
+    };
+    spots.iter().map(index).collect()
+}
+
+/// Every color and its place, if there is room for them all.
+fn few_colors(pixels: &[Rgb], room: usize) -> Option<(Vec<Rgb>, HashMap<Rgb, u8>)> {
+    let (mut palette, mut places) = (Vec::new(), HashMap::new());
+    for run in pixels.chunk_by(PartialEq::eq) {
+        places.entry(run[0]).or_insert_with(|| {
+            palette.push(run[0]);
+            (palette.len() - 1) as u8
+        });
+        if palette.len() > room {
+            return None;
+        }
+    }
+    Some((palette, places))
+}

@@ -1,0 +1,73 @@
+//! YUV4MPEG2: a line of text, then bare frames. Every video tool reads it from a pipe.
+
+use std::io::Write;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::camera::{Camera, Lens, enlarge};
+use super::yuv::Yuv420;
+use super::{Export, pipeline};
+use crate::palette::Rgba;
+
+const FRAME_MARK: &[u8] = b"FRAME\n";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chroma {
+    /// 4:2:0, a color for every two by two pixels.
+    Shared,
+    /// 4:4:4.
+    Full,
+}
+
+impl Chroma {
+    /// Sharing, unless it would mix the colors of a machine's own pixels.
+    pub fn that_suits(lens: Lens) -> Self {
+        if matches!(lens, Lens::Native { scale, .. } if scale % 2 != UVec2::ZERO) { Self::Full } else { Self::Shared }
+    }
+}
+
+pub fn write(export: &Export, chroma: Chroma, mut output: impl Write) -> Result<()> {
+    let (size, shape, frames) = (export.lens.size(), export.lens.pixel_shape(), export.frames());
+    let sampling = if chroma == Chroma::Full { "444" } else { "420jpeg" };
+    let picture = format!("W{} H{} F{} Ip A{}:{}", size.x, size.y, export.rate, shape.x, shape.y);
+    output.write_all(format!("YUV4MPEG2 {picture} C{sampling} XCOLORRANGE=LIMITED\n").as_bytes())?;
+
+    export.progress.set_length((frames.end - frames.start) as u64);
+    let new_worker = || {
+        let mut camera = Camera::new(export.show, export.lens);
+        move |frame, bytes: &mut Vec<u8>| {
+            encode(camera.shoot(export.rate.time_of(frame))?, size, chroma, bytes);
+            Ok(())
+        }
+    };
+    pipeline::run(frames, export.lens.area() * 10, new_worker, |bytes| {
+        export.carry_on()?;
+        export.progress.inc(1);
+        Ok(output.write_all(bytes)?)
+    })?;
+    Ok(output.flush()?)
+}
+
+fn encode(pixels: &[Rgba], size: UVec2, chroma: Chroma, bytes: &mut Vec<u8>) {
+    let format = Yuv420::new(size);
+    let length = if chroma == Chroma::Full { 3 * pixels.len() } else { format.frame_bytes() };
+    bytes.resize(FRAME_MARK.len() + length, 0);
+    let (mark, planes) = bytes.split_at_mut(FRAME_MARK.len());
+    mark.copy_from_slice(FRAME_MARK);
+    if chroma == Chroma::Shared {
+        return format.convert(pixels, planes);
+    }
+    // A row's full color is the shared color of that row at twice the size.
+    let (width, doubled_format) = (size.x as usize, Yuv420::new(UVec2::new(2 * size.x, 1)));
+    let (mut doubled, mut converted) = (vec![Rgba::BLACK; 2 * width], vec![0; doubled_format.frame_bytes()]);
+    for (y, row) in pixels.chunks_exact(width).enumerate() {
+        enlarge(row, width, UVec2::new(2, 1), &mut doubled);
+        doubled_format.convert(&doubled, &mut converted);
+        let (luma, colors) = converted.split_at(2 * width);
+        planes[y * width..].iter_mut().zip(luma.iter().step_by(2)).for_each(|(out, &luma)| *out = luma);
+        for (plane, color) in planes.chunks_exact_mut(pixels.len()).skip(1).zip(colors.chunks_exact(width)) {
+            plane[y * width..][..width].copy_from_slice(color);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! RGB to video's brightness and color planes: BT.709, limited range, 4:2:0.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x32, u16x16, u32x8};
+use glam::UVec2;
+
+use crate::math::simd;
+use crate::palette::Rgba;
+
+/// What red, green and blue count for in 256ths, and the level of black. Gray's color differences cancel exactly.
+struct Weights([i16; 3], u16);
+
+const LUMA: Weights = Weights([47, 157, 16], 16);
+const BLUE_DIFFERENCE: Weights = Weights([-26, -86, 112], 128);
+const RED_DIFFERENCE: Weights = Weights([112, -102, -10], 128);
+
+/// The pixels of a row that the kernel takes at once.
+const BLOCK: usize = 32;
+
+/// The layout of a frame: all of Y, then Cb and Cr at half the width and height, rounded up.
+#[derive(Clone, Copy, Debug)]
+pub struct Yuv420 {
+    width: usize,
+    height: usize,
+}
+
+impl Yuv420 {
+    /// For pictures of that size.
+    pub fn new(size: UVec2) -> Self {
+        Self { width: size.x as usize, height: size.y as usize }
+    }
+
+    /// The length of the three planes together.
+    pub fn frame_bytes(self) -> usize {
+        self.width * self.height + 2 * self.width.div_ceil(2) * self.height.div_ceil(2)
+    }
+
+    /// Fills `planes`, which are [`frame_bytes`](Self::frame_bytes) long.
+    pub fn convert(self, pixels: &[Rgba], planes: &mut [u8]) {
+        let (width, half) = (self.width, self.width.div_ceil(2));
+        let (luma, colors) = planes.split_at_mut(width * self.height);
+        let (blue, red) = colors.split_at_mut(colors.len() / 2);
+        let colors = blue.chunks_exact_mut(half).zip(red.chunks_exact_mut(half));
+        for ((rows, luma), (blue, red)) in pixels.chunks(2 * width).zip(luma.chunks_mut(2 * width)).zip(colors) {
+            // An odd last row is paired with itself.
+            let rows = [&rows[..width], &rows[rows.len() - width..]];
+            dispatch!(simd::level(), simd => convert_rows(simd, rows, luma, blue, red));
+        }
+    }
+}
+
+#[inline(always)]
+fn convert_rows<S: Simd>(simd: S, [upper, lower]: [&[Rgba]; 2], luma: &mut [u8], blue: &mut [u8], red: &mut [u8]) {
+    let lower_start = luma.len() - upper.len();
+    let ((upper_blocks, upper_rest), (lower_blocks, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
+    let mut store = |x: usize, count: usize, [upper, lower, colors]: [[u8; BLOCK]; 3]| {
+        luma[x..][..count].copy_from_slice(&upper[..count]);
+        luma[lower_start + x..][..count].copy_from_slice(&lower[..count]);
+        let (x, count) = (x / 2, count.div_ceil(2));
+        blue[x..][..count].copy_from_slice(&colors[..count]);
+        red[x..][..count].copy_from_slice(&colors[BLOCK / 2..][..count]);
+    };
+    for (block, (upper, lower)) in upper_blocks.iter().zip(lower_blocks).enumerate() {
+        store(block * BLOCK, BLOCK, convert_block(simd, upper, lower));
+    }
+    if !upper_rest.is_empty() {
+        let padded = |rest: &[Rgba]| std::array::from_fn(|x| rest[x.min(rest.len() - 1)]);
+        let converted = convert_block(simd, &padded(upper_rest), &padded(lower_rest));
+        store(upper_blocks.len() * BLOCK, upper_rest.len(), converted);
+    }
+}
+
+/// The upper row's Y, the lower row's Y, and Cb followed by Cr.
+#[inline(always)]
+fn convert_block<S: Simd>(simd: S, upper: &[Rgba; BLOCK], lower: &[Rgba; BLOCK]) -> [[u8; BLOCK]; 3] {
+    let (upper_left, upper_right) = (guns(simd, &upper[..16]), guns(simd, &upper[16..]));
+    let (lower_left, lower_right) = (guns(simd, &lower[..16]), guns(simd, &lower[16..]));
+    let mut mean = upper_left;
+    for gun in 0..3 {
+        let (left, right) = (upper_left[gun] + lower_left[gun], upper_right[gun] + lower_right[gun]);
+        let (left, right): (u32x8<S>, u32x8<S>) = (left.pairwise_widening_add(), right.pairwise_widening_add());
+        mean[gun] = (left.relaxed_narrow(right) + 2) >> 2;
+    }
+    [
+        bytes(weigh(upper_left, LUMA), weigh(upper_right, LUMA)),
+        bytes(weigh(lower_left, LUMA), weigh(lower_right, LUMA)),
+        bytes(weigh(mean, BLUE_DIFFERENCE), weigh(mean, RED_DIFFERENCE)),
+    ]
+}
+
+/// The reds, greens and blues of 16 pixels.
+#[inline(always)]
+fn guns<S: Simd>(simd: S, pixels: &[Rgba]) -> [u16x16<S>; 3] {
+    let (first, second) = bytemuck::cast_slice::<_, u16>(pixels).split_at(16);
+    let (red_green, blue_alpha) = u16x16::from_slice(simd, first).deinterleave(u16x16::from_slice(simd, second));
+    [red_green & 255, red_green >> 8, blue_alpha & 255]
+}
+
+/// Negative weights wrap around on the way, and the sum comes back into range.
+#[inline(always)]
+fn weigh<S: Simd>([red, green, blue]: [u16x16<S>; 3], Weights(weights, black): Weights) -> u16x16<S> {
+    (red * weights[0] as u16 + green * weights[1] as u16 + blue * weights[2] as u16 + (black * 256 + 128)) >> 8
+}
+
+#[inline(always)]
+fn bytes<S: Simd>(first: u16x16<S>, second: u16x16<S>) -> [u8; BLOCK] {
+    let narrowed: u8x32<S> = first.relaxed_narrow(second);
+    narrowed.to_array()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::math::scatter;
+    use crate::palette::Rgb;
+
+    /// The standard's own formulas.
+    fn bt709([red, green, blue]: [f64; 3]) -> [f64; 3] {
+        let luma = (0.2126 * red + 0.7152 * green + 0.0722 * blue) / 255.0;
+        let difference = |gun: f64, span: f64| 128.0 + 224.0 * (gun / 255.0 - luma) / span;
+        [16.0 + 219.0 * luma, difference(blue, 1.8556), difference(red, 1.5748)]
+    }
+
+    fn converted(pixels: &[Rgba], width: usize) -> Vec<u8> {
+        let format = Yuv420::new(UVec2::new(width as u32, (pixels.len() / width) as u32));
+        let mut planes = vec![0; format.frame_bytes()];
+        format.convert(pixels, &mut planes);
+        planes
+    }
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn follows_the_standard_with_the_same_bits_at_every_level(width in 1_usize..100, height in 1_usize..6, seed: u16) {
+            let noise = |at: usize| Rgb::hex(scatter(u32::from(seed) << 16 | at as u32)).into();
+            let pixels: Vec<Rgba> = (0..width * height).map(noise).collect();
+            let planes = converted(&pixels, width);
+            for level in simd::levels() {
+                prop_assert_eq!(&simd::with_level(level, || converted(&pixels, width)), &planes);
+            }
+            let guns = |x: usize, y: usize| pixels[y.min(height - 1) * width + x.min(width - 1)].rgb().0.map(f64::from);
+            let (luma, colors) = planes.split_at(pixels.len());
+            for (at, &luma) in luma.iter().enumerate() {
+                prop_assert!((f64::from(luma) - bt709(guns(at % width, at / width))[0]).abs() < 1.0);
+            }
+            for (plane, colors) in colors.chunks(colors.len() / 2).enumerate() {
+                for (at, &color) in colors.iter().enumerate() {
+                    let (x, y) = (at % width.div_ceil(2) * 2, at / width.div_ceil(2) * 2);
+                    let four = [guns(x, y), guns(x + 1, y), guns(x, y + 1), guns(x + 1, y + 1)];
+                    let wanted = four.map(|pixel| bt709(pixel)[1 + plane]).iter().sum::<f64>() / 4.0;
+                    prop_assert!((f64::from(color) - wanted).abs() < 1.5);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn black_and_white_are_exact() {
+        assert_eq!(converted(&[Rgba::BLACK], 1), [16, 128, 128]);
+        assert_eq!(converted(&[Rgb::hex(0xffffff).into()], 1), [235, 128, 128]);
+    }
+}

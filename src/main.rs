@@ -1,0 +1,13 @@
+//! The program. All of it is in the library.
+
+use std::io::{Write, stderr};
+use std::process::ExitCode;
+
+use rasterline::cli;
+
+fn main() -> ExitCode {
+    let Err(error) = cli::run() else { return ExitCode::SUCCESS };
+    // With standard error closed, the exit status still tells.
+    writeln!(stderr(), "error: {error:#}").ok();
+    if error.is::<cli::WrongCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+}
