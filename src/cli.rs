@@ -17,6 +17,7 @@ use crate::machine::Model;
 use crate::math::Time;
 use crate::monitor::Look;
 use crate::names::UnknownName;
+use crate::player;
 use crate::render::{Probe, View};
 use crate::show::Show;
 
@@ -149,9 +150,19 @@ pub fn run() -> Result<()> {
     }
 }
 
-fn play(args: &Args, show: Show, _recipe: Recipe) -> Result<()> {
-    args.range(&show)?;
-    bail!("this build has no window yet; use --export")
+fn play(args: &Args, show: Show, recipe: Recipe) -> Result<()> {
+    let options = player::Options {
+        recipe,
+        part: args.part.clone(),
+        start: args.range(&show)?.0,
+        length: args.length,
+        looping: args.looping,
+        mute: args.mute,
+        fullscreen: args.fullscreen,
+        view: args.view(),
+        audio_offset: Time::from_millis(args.audio_offset.unwrap_or(0)),
+    };
+    player::play(show, options)
 }
 
 fn export(args: &Args, show: &Show, path: &Path, format: Format) -> Result<()> {

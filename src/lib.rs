@@ -28,6 +28,10 @@ pub mod names;
 
 pub mod palette;
 
+pub mod platform;
+
+pub mod player;
+
 pub mod render;
 
 pub mod show;

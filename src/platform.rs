@@ -1,0 +1,56 @@
+//! What a program needs in order to behave both in a terminal and after a double-click.
+//!
+//! On Windows it stays a console program, because shells neither wait for any other kind nor see its exit code. Its
+//! manifest asks for no console of its own, and where Windows is too old to heed that, it closes the one it was given.
+
+/// Call first.
+pub fn start() {
+    #[cfg(windows)]
+    windows::leave_own_console();
+}
+
+/// Shows a fatal error to someone who has no terminal to read it in.
+pub fn alert(message: &str) {
+    #[cfg(windows)]
+    windows::alert_without_console(message);
+    #[cfg(not(windows))]
+    let _ = message;
+}
+
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the console and the message box exist only as Win32 calls")]
+mod windows {
+    use std::io::{IsTerminal, stderr, stdout};
+    use std::os::windows::io::AsRawHandle;
+    use std::ptr::null_mut;
+
+    use windows_sys::Win32::System::Console::{
+        FreeConsole, GetConsoleProcessList, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+    };
+    use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW};
+
+    pub fn leave_own_console() {
+        let mut processes = [0; 2];
+        // SAFETY: the buffer has the length that is passed.
+        let is_alone = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) } == 1;
+        if is_alone && stdout().is_terminal() && stderr().is_terminal() {
+            // SAFETY: nothing has borrowed the standard handles yet, and the standard library ignores null ones.
+            unsafe {
+                FreeConsole();
+                for handle in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+                    SetStdHandle(handle, null_mut());
+                }
+            }
+        }
+    }
+
+    pub fn alert_without_console(message: &str) {
+        if stderr().as_raw_handle().is_null() {
+            let text: Vec<u16> = message.encode_utf16().chain([0]).collect();
+            // SAFETY: both strings end in a zero and outlive the call.
+            unsafe {
+                MessageBoxW(null_mut(), text.as_ptr(), windows_sys::w!("rasterline"), MB_ICONERROR | MB_SETFOREGROUND)
+            };
+        }
+    }
+}

@@ -1,0 +1,198 @@
+use std::sync::mpsc::{Receiver, Sender};
+
+use super::*;
+use crate::load::Recipe;
+use crate::palette::Rgba;
+use crate::player::audio::{Cue, CueId, Event};
+use crate::player::keys::Direction::{Back, Forward};
+
+const SIZE: UVec2 = UVec2::new(320, 180);
+const BAR: Time = Time::from_millis(1600);
+
+/// A deck with a clock and a sound device that the test works.
+struct Rig {
+    deck: Deck,
+    cues: Receiver<Cue>,
+    events: Sender<Event>,
+    now: Instant,
+    pixels: Vec<Rgba>,
+}
+
+impl Rig {
+    fn new(options: Options) -> Self {
+        let (audio, cues, events) = Audio::unconnected();
+        let deck = Deck::new(options.recipe.load().unwrap(), options, audio);
+        let pixels = vec![Rgba::BLACK; SIZE.element_product() as usize];
+        let mut rig = Self { deck, cues, events, now: Instant::now(), pixels };
+        rig.deck.cue();
+        rig.draw();
+        rig
+    }
+
+    fn at(millis: i64) -> Self {
+        Self::new(Options { start: Time::from_millis(millis), ..Options::default() })
+    }
+
+    fn draw(&mut self) -> Vec<Rgba> {
+        self.deck.draw(self.now, &mut Canvas::new(&mut self.pixels, SIZE));
+        self.pixels.clone()
+    }
+
+    /// Lets time pass without a frame.
+    fn wait(&mut self, millis: u64) -> Time {
+        self.now += Duration::from_millis(millis);
+        self.deck.catch_up(self.now);
+        self.deck.advance(self.now);
+        self.deck.transport.time()
+    }
+
+    fn act(&mut self, action: Action) -> Time {
+        self.deck.act(action, self.now);
+        self.wait(0)
+    }
+
+    fn part(&self, index: usize) -> (Time, Time) {
+        let part = &self.deck.transport.show().parts()[index];
+        (part.start(), part.length())
+    }
+
+    /// The latest cue, and where its music begins.
+    fn cue(&self) -> (CueId, Option<Time>) {
+        let cue = self.cues.try_iter().last().expect("a new cue");
+        (cue.id, cue.music.map(|music| music.from))
+    }
+
+    fn hear(&self, cue: CueId, position: Time, latency_millis: u64) {
+        let latency = Duration::from_millis(latency_millis);
+        self.events.send(Event::Heard(Heard { cue, position, instant: self.now, latency })).unwrap();
+    }
+}
+
+#[test]
+fn the_audio_offset_delays_the_picture_exactly_from_the_start_and_after_a_seek() {
+    for offset in [200, 0, -200, 900] {
+        let audio_offset = Time::from_millis(offset);
+        let mut rig = Rig::new(Options { audio_offset, start: Time::from_millis(5), ..Options::default() });
+        for _ in 0..2 {
+            let (cue, from) = rig.cue();
+            let from = from.unwrap();
+            for tenth in 1..=12 {
+                rig.hear(cue, from + Time::from_millis(100 * (tenth - 1)), 50);
+                assert_eq!(rig.wait(100), from + Time::from_millis((100 * tenth - 50 - offset).max(0)), "{offset}");
+            }
+            rig.act(Action::Step(Forward));
+        }
+    }
+}
+
+#[test]
+fn sound_that_comes_back_late_is_sent_after_the_picture() {
+    let mut rig = Rig::at(5);
+    let (cue, _) = rig.cue();
+    rig.hear(cue, Time::from_millis(5), 20);
+    assert_eq!(rig.wait(2020), Time::from_millis(2005));
+    rig.hear(cue, Time::from_millis(15), 20);
+    assert_eq!(rig.wait(100), Time::from_millis(2105));
+    assert_eq!(rig.cue().1, Some(Time::from_millis(2025)));
+    // Reports on the old cue are still on their way.
+    rig.hear(cue, Time::from_millis(2000), 20);
+    assert_eq!(rig.wait(100), Time::from_millis(2205));
+}
+
+#[test]
+fn muted_it_keeps_its_speed_and_the_sound_comes_in_at_the_picture() {
+    let mut rig = Rig::new(Options { mute: true, ..Options::default() });
+    assert_eq!((rig.cue().1, rig.wait(7005)), (None, Time::from_millis(7005)));
+    rig.act(Action::Mute);
+    assert_eq!(rig.cue().1, Some(Time::from_millis(7005)));
+}
+
+#[test]
+fn arrows_seek_bars_and_parts_but_never_out_of_the_show() {
+    let mut rig = Rig::at(1000);
+    assert_eq!(rig.act(Action::Step(Forward)), Time::from_seconds(1) + BAR);
+    assert_eq!(rig.cue().1, Some(Time::from_seconds(1) + BAR));
+    rig.act(Action::Step(Back));
+    assert_eq!(rig.act(Action::Step(Back)), Time::ZERO);
+    assert_eq!(rig.act(Action::Part(Forward)), rig.part(1).0);
+    rig.wait(3000);
+    assert_eq!([rig.act(Action::Part(Back)), rig.act(Action::Part(Back))], [rig.part(1).0, Time::ZERO]);
+    for action in [Action::Part(Forward), Action::Step(Forward)].repeat(40) {
+        rig.act(action);
+    }
+    assert!(!rig.deck.transport.is_over());
+    rig.wait(1601);
+    assert!(rig.deck.transport.is_over(), "it must end though no frame is drawn");
+}
+
+#[test]
+fn paused_it_is_silent_and_still_and_steps_by_frames() {
+    let mut rig = Rig::at(1000);
+    rig.act(Action::Pause);
+    rig.draw();
+    assert_eq!((rig.cue().1, rig.wait(5000), rig.deck.is_moving(rig.now)), (None, Time::from_seconds(1), false));
+    let frames = [Forward, Forward, Forward, Back, Back, Back, Back].map(|way| rig.act(Action::Step(way)).frame(60));
+    assert_eq!((frames, rig.deck.is_moving(rig.now)), ([61, 62, 63, 62, 61, 60, 59], true));
+    let time = rig.act(Action::Pause);
+    assert_eq!((time, rig.cue().1), (Time::from_millis(984), Some(time)));
+}
+
+#[test]
+fn a_looped_part_wraps_and_the_loop_goes_where_the_viewer_goes() {
+    let (start, length) = Rig::at(0).part(1);
+    let part = Some(Recipe::default().load().unwrap().parts()[1].name().to_owned());
+    let mut rig = Rig::new(Options { part, start, looping: true, ..Options::default() });
+    assert_eq!(rig.wait((length * 3).frame(1000) as u64 + 5), start + Time::from_millis(5));
+    assert_eq!(rig.act(Action::Step(Back)), start + length - BAR + Time::from_millis(5));
+    let (start, length) = rig.part(2);
+    assert_eq!(rig.act(Action::Part(Forward)), start);
+    assert_eq!(rig.wait(length.frame(1000) as u64 + 5), start + Time::from_millis(5));
+}
+
+#[test]
+fn the_length_counts_time_played_through_laps_seeks_and_pauses() {
+    let mut rig = Rig::new(Options { looping: true, length: Some(Time::from_seconds(900)), ..Options::default() });
+    rig.wait(500_000);
+    rig.act(Action::Part(Forward));
+    rig.act(Action::Pause);
+    rig.wait(1_000_000);
+    rig.act(Action::Pause);
+    rig.wait(399_990);
+    assert!(!rig.deck.transport.is_over());
+    rig.wait(20);
+    assert!(rig.deck.transport.is_over());
+}
+
+#[test]
+fn dragging_the_bar_is_silent_and_letting_go_plays_on() {
+    let mut rig = Rig::at(0);
+    rig.deck.point(Some(IVec2::new(160, 20)), rig.now);
+    assert!(!rig.deck.press(rig.now) && !rig.deck.shows_cursor(rig.now));
+    rig.deck.point(Some(IVec2::new(100, 170)), rig.now);
+    assert!(rig.deck.press(rig.now) && rig.deck.shows_cursor(rig.now));
+    rig.deck.point(Some(IVec2::new(160, -50)), rig.now);
+    let (time, length) = (rig.wait(3000), rig.deck.transport.show().length().unwrap());
+    assert_eq!((time.frame(100), rig.cue().1), (length.frame(100) / 2, None));
+    rig.deck.release();
+    assert_eq!((rig.cue().1, rig.deck.shows_cursor(rig.now)), (Some(time), false));
+}
+
+#[test]
+fn a_frame_with_every_overlay_allocates_nothing_and_fits_any_window() {
+    let mut rig = Rig::at(40_000);
+    let clean = rig.draw();
+    rig.deck.overlay.set_mistake(Some("show.toml, line 3\n  bars = \"x\"\n         ^^^".repeat(20)));
+    for (action, x) in [(Action::Help, 10), (Action::Mute, 20)] {
+        rig.act(action);
+        rig.deck.point(Some(IVec2::new(x, 175)), rig.now);
+    }
+    assert!(rig.draw() != clean);
+    let Rig { deck, pixels, now, .. } = &mut rig;
+    let counts =
+        allocation_counter::measure(|| deck.draw(*now + Duration::from_millis(17), &mut Canvas::new(pixels, SIZE)));
+    assert_eq!(counts.count_total, 0);
+    for size in [UVec2::ONE, UVec2::new(1, 900), UVec2::new(900, 1), UVec2::new(29, 17)] {
+        deck.draw(*now, &mut Canvas::new(&mut pixels[..size.element_product() as usize], size));
+        deck.press(*now);
+    }
+}

@@ -1,0 +1,105 @@
+//! Text on dark plates.
+
+use glam::IVec2;
+
+use super::{MUTED, NIGHT, Style};
+use crate::monitor::{ACCENT, Canvas, PAPER, Pen, Rect};
+use crate::palette::Rgb;
+use crate::player::keys::HELP;
+
+const ALARM: Rgb = Rgb::hex(0xff6b6b);
+const MARGIN: i32 = 14;
+const PADDING: IVec2 = IVec2::new(8, 4);
+const MOST_LINES: usize = 12;
+/// The width of a letter where they must line up.
+const CELL: i32 = 6;
+
+pub fn message(canvas: &mut Canvas, style: Style, top: i32, text: &str) {
+    let pen = style.pen(PAPER);
+    let room = room(canvas, style);
+    let lines = || wrap(text, |line| pen.width(line) <= room);
+    let size =
+        IVec2::new(lines().map(|line| pen.width(line)).max().unwrap_or(0), lines().count() as i32 * pen.line_height());
+    let mut corner = plate(canvas, style, top, size, ACCENT).corner;
+    for line in lines() {
+        pen.write(canvas, corner, line);
+        corner.y += pen.line_height();
+    }
+}
+
+/// Returns the first row below it.
+pub fn mistake(canvas: &mut Canvas, style: Style, text: &str) -> i32 {
+    const HEADING: &str = "The last good show plays on";
+    let (pen, cell) = (style.pen(PAPER), CELL * style.unit);
+    let width = |line: &str| line.chars().count() as i32 * cell;
+    let room = room(canvas, style);
+    let lines = || wrap(text, |line| width(line) <= room);
+    let widest = lines().map(width).fold(pen.width(HEADING), i32::max);
+    let inside = plate(canvas, style, 0, IVec2::new(widest, (lines().count() as i32 + 1) * pen.line_height()), ALARM);
+    style.pen(ALARM).write(canvas, inside.corner, HEADING);
+    // Messages point at the wrong spot with a caret on the line below, so every letter gets the same width.
+    for (row, line) in (1..).zip(lines()) {
+        for (column, letter) in (0..).zip(line.matches(|_| true)) {
+            let centering = (cell - pen.width(letter)) / style.unit / 2 * style.unit;
+            pen.write(canvas, inside.corner + IVec2::new(column * cell + centering, row * pen.line_height()), letter);
+        }
+    }
+    inside.end().y
+}
+
+pub fn help(canvas: &mut Canvas, style: Style) {
+    let (unit, pen) = (style.unit, style.pen(PAPER));
+    let widest = |column: usize| HELP.iter().map(|row| pen.width(row[column])).max().unwrap_or(0);
+    let (keys_width, gap, pitch) = (widest(0), 12 * unit, pen.line_height() + unit);
+    let size = IVec2::new(keys_width + gap + widest(1), pitch * HELP.len() as i32 + 20 * unit);
+    let inside = Rect { corner: (canvas.size().as_ivec2() - size) / 2, size };
+    canvas.shade(inside.grown(12 * unit), NIGHT, style.percent(90));
+
+    let heading = Pen { color: MUTED, ..pen }.write(canvas, inside.corner, "K E Y S") + IVec2::splat(6 * unit);
+    canvas.fill(Rect::new(heading.x, heading.y, inside.end().x - heading.x, unit), ACCENT);
+    for (row, [keys, action]) in (0..).zip(HELP) {
+        let corner = inside.corner + IVec2::new(keys_width, 20 * unit + row * pitch);
+        style.pen(ACCENT).write(canvas, corner - IVec2::X * pen.width(keys), keys);
+        pen.write(canvas, corner + IVec2::X * gap, action);
+    }
+}
+
+fn room(canvas: &Canvas, style: Style) -> i32 {
+    canvas.size().x as i32 - 2 * (MARGIN + PADDING.x) * style.unit
+}
+
+/// Draws a plate with a colored edge at the left, below `top`, and returns the place for its text.
+fn plate(canvas: &mut Canvas, style: Style, top: i32, size: IVec2, edge: Rgb) -> Rect {
+    let padding = PADDING * style.unit;
+    let outside = Rect { corner: IVec2::new(0, top) + MARGIN * style.unit, size: size + 2 * padding };
+    canvas.shade(outside, NIGHT, style.percent(90));
+    canvas.shade(Rect { size: outside.size.with_x(2 * style.unit), ..outside }, edge, style.opacity);
+    Rect { corner: outside.corner + padding, size }
+}
+
+/// The first few lines of a text, broken between words where that can be done.
+fn wrap(text: &str, fits: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = &str> {
+    let pieces = move |mut rest| {
+        std::iter::from_fn(move || {
+            let whole: &str = rest;
+            let mut ends = whole.char_indices().map(|(start, letter)| start + letter.len_utf8());
+            let end = ends.clone().take_while(|&end| fits(&whole[..end])).last().or_else(|| ends.next())?;
+            let end = whole[..end].rfind(' ').filter(|_| end < whole.len()).map_or(end, |space| space + 1);
+            rest = &whole[end..];
+            Some(&whole[..end])
+        })
+    };
+    text.lines().flat_map(pieces).take(MOST_LINES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_break_between_words_or_else_anywhere() {
+        let lines = |text, letters| wrap(text, move |line| line.chars().count() <= letters).collect::<Vec<_>>();
+        assert_eq!(lines("saved in /été/écran.png\n  ^", 9), ["saved in ", "/été/écra", "n.png", "  ^"]);
+        assert_eq!(lines("ab", 0), ["a", "b"]);
+    }
+}
