@@ -115,7 +115,8 @@ fn precalculate<S: Simd>(simd: S, options: &Options, bank: &mut FrameBank) {
             Some(shading) => shading.paint(simd, &ball, &mut row),
             None => row.paint(&ball),
         }
-        for frame in 0..frames {
+        let is_still = row.y < shapes::HORIZON && row.ball.is_empty();
+        for frame in 0..if is_still { 1 } else { frames } {
             let rolled = u8x32::splat(simd, (256 * frame / frames) as u8);
             bank.write_row(
                 frame,
@@ -129,6 +130,9 @@ fn precalculate<S: Simd>(simd: S, options: &Options, bank: &mut FrameBank) {
                     is_far.select(is_odd.select(color(3), color(2)), is_odd.select(color(1), color(0)))
                 },
             );
+        }
+        if is_still {
+            bank.repeat_row(line);
         }
     }
 }

@@ -11,7 +11,7 @@ mod number;
 
 use fearless_simd::dispatch;
 
-use self::number::Number;
+use self::number::{Column, Number};
 use super::crossfade::Crossfade;
 use super::tunnel::title;
 use super::{Effect, Lesson, Trick};
@@ -109,14 +109,15 @@ impl TunnelPico8 {
         let top = steered((t / 47).sin() * int(64), settings.center_y) - int(MIDDLE);
         let perspective = t * int(9) * Number::below(settings.twist);
         let (glow, ambient) = (Number::below(settings.glow), Number::below(settings.ambient));
+        let columns = each(|n| Column::new(left + int((first_column + 2 * n) as i32)));
+        let squares = each(|n| columns[n].x * columns[n].x);
         let solid_reach = (settings.solid * MIDDLE).round();
 
         for row in (0..Pico8::SIZE).filter(|&row| row % 2 == 0 || (row as i32 - MIDDLE).abs() < solid_reach) {
             let y = top + int(row as i32);
-            let x = |n: usize| left + int((first_column + 2 * n) as i32);
             // A step at a time over the row, so that most steps run in vectors.
-            let sectors = each(|n| Number::atan2(x(n), y) * int(32) - t);
-            let radii = Number::roots(each(|n| x(n) * x(n) + y * y));
+            let sectors = each(|n| columns[n].atan2(y) * int(32) - t);
+            let radii = Number::roots(each(|n| squares[n] + y * y));
             let depths = each(|n| perspective / radii[n] + t * int(2));
             let glows = each(|n| radii[n] * glow);
             let walls = if self.tiled {

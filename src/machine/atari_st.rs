@@ -54,6 +54,12 @@ impl FrameBank {
         (0..4).map(|plane| (bytes[2 * plane] >> (7 - x % 8) & 1) << plane).sum()
     }
 
+    /// Copies a row of the first picture into all the others.
+    pub fn repeat_row(&mut self, y: usize) {
+        let row = self.rows[y];
+        self.rows[y..].iter_mut().step_by(self.height).for_each(|copy| *copy = row);
+    }
+
     /// Writes one row of a picture, 32 pixels at a time, from `pixels(n)`: the indices of the nth 32.
     #[inline(always)]
     pub fn write_row<S: Simd>(&mut self, frame: usize, y: usize, pixels: impl Fn(usize) -> u8x32<S>) {

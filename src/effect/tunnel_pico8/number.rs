@@ -57,20 +57,6 @@ impl Number {
         Self(if self.0 & (2 * QUARTER_TURN) == 0 { -magnitude } else { magnitude })
     }
 
-    /// The direction of (x, y) in turns, counterclockwise on the screen from the right.
-    #[inline]
-    pub fn atan2(x: Self, y: Self) -> Self {
-        let arctangent = |ratio: u32| i32::from(ARCTANGENTS[ratio as usize / 32]);
-        let ratio = (u64::from(y.0.unsigned_abs()) << 16).checked_div(x.0.unsigned_abs().into());
-        let in_quadrant = match ratio.map(|ratio| ratio.min(i32::MAX as u64) as u32) {
-            None => QUARTER_TURN,
-            Some(ratio @ ..=0x1_0000) => arctangent(ratio),
-            Some(ratio) => QUARTER_TURN - arctangent((1 << 27) / ratio * 32),
-        };
-        let in_half = if x.0 < 0 { 2 * QUARTER_TURN - in_quadrant } else { in_quadrant };
-        Self(if y.0 > 0 { -in_half & (ONE - 1) } else { in_half })
-    }
-
     /// The square roots, rounded down; 0 for a negative number.
     pub fn roots(mut numbers: [Self; 64]) -> [Self; 64] {
         dispatch!(simd::level(), simd => {
@@ -79,6 +65,34 @@ impl Number {
             }
         });
         numbers
+    }
+}
+
+/// An x with its reciprocal, so that all the pixels of a column share one division.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Column {
+    pub x: Number,
+    reciprocal: u64,
+}
+
+impl Column {
+    pub fn new(x: Number) -> Self {
+        // Rounded up from 63 bits, it gives exact quotients while x times y is below 32,768.
+        Self { x, reciprocal: (1_u64 << 63).checked_div(x.0.unsigned_abs().into()).map_or(0, |quotient| quotient + 1) }
+    }
+
+    /// `atan2(x, y)`: the direction in turns, counterclockwise on the screen from the right.
+    #[inline]
+    pub fn atan2(self, y: Number) -> Number {
+        let arctangent = |step: u32| i32::from(ARCTANGENTS[step as usize]);
+        let ratio = ((u128::from(y.0.unsigned_abs()) * u128::from(self.reciprocal)) >> 47) as u64;
+        let in_quadrant = match ratio.min(i32::MAX as u64) as u32 {
+            _ if self.x.0 == 0 => QUARTER_TURN,
+            ratio @ ..=0x1_0000 => arctangent(ratio / 32),
+            ratio => QUARTER_TURN - arctangent((1 << 27) / ratio),
+        };
+        let in_half = if self.x.0 < 0 { 2 * QUARTER_TURN - in_quadrant } else { in_quadrant };
+        Number(if y.0 > 0 { -in_half & (ONE - 1) } else { in_half })
     }
 }
 
@@ -191,7 +205,7 @@ mod tests {
     fn directions_run_counterclockwise_on_the_screen() {
         let eighths = [(1, 0), (1, -1), (0, 0), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)];
         for (eighth, (x, y)) in (0..).zip(eighths) {
-            assert_eq!(Number::atan2(Number::int(x), Number::int(y)), Number(eighth * ONE / 8));
+            assert_eq!(Column::new(Number::int(x)).atan2(Number::int(y)), Number(eighth * ONE / 8));
         }
     }
 
