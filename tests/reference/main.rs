@@ -2,9 +2,11 @@
 //!
 //! Every file that is found is a case, so adding one is dropping it in its folder.
 
+mod amiga;
 mod atari_st;
 mod pico8;
 mod tic80;
+mod vic20;
 
 use std::fs::File;
 use std::io::BufReader;
