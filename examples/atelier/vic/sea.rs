@@ -76,16 +76,16 @@ const SLOOP: [&str; 28] = [
     " ######",
 ];
 
-/// Each rock's peak, half width and waterline, from back to front.
-const ROCKS: [(Vec2, f32, f32); 8] = [
-    (vec2(93.0, 99.0), 22.0, 128.0),
-    (vec2(78.0, 99.0), 13.0, 128.0),
-    (vec2(68.0, 113.0), 7.0, 130.0),
-    (vec2(88.0, 115.0), 10.0, 135.0),
-    (vec2(59.0, 123.0), 3.0, 130.0),
-    (vec2(99.0, 122.0), 8.0, 141.0),
-    (vec2(0.0, 126.0), 10.0, 162.0),
-    (vec2(10.0, 146.0), 6.0, 162.0),
+/// Each rock's peak, half width and waterline, from back to front. None touches an edge, where it would merge with the
+/// black border.
+const ROCKS: [(Vec2, f32, f32); 7] = [
+    (vec2(87.0, 99.0), 11.0, 126.0),
+    (vec2(77.0, 99.0), 13.0, 128.0),
+    (vec2(67.0, 113.0), 7.0, 130.0),
+    (vec2(85.0, 116.0), 9.0, 135.0),
+    (vec2(57.0, 123.0), 3.0, 130.0),
+    (vec2(8.0, 124.0), 5.0, 145.0),
+    (vec2(14.0, 138.0), 3.0, 148.0),
 ];
 
 pub fn paint() -> anyhow::Result<Bitmap> {
@@ -130,7 +130,7 @@ fn sky(at: Vec2) -> Pen {
     let halo = 0.8 * ease(30.0, 4.0, ((at - vec2(SUN.x, HORIZON)) / vec2(1.2, 0.95)).length()) > line_threshold(at.y);
     let island = 11.0 * ease(19.0, -3.0, at.x) * (1.0 + 0.3 * noise(vec2(at.x / 2.5, 0.0), 3));
     match () {
-        () if HORIZON - at.y < island => Pen::Border,
+        () if HORIZON - at.y < island => Pen::Cell(RED),
         () if cloud(at) && is_shaded && at.y < 64.0 => Pen::Cell(PURPLE),
         () if cloud(at) => Pen::Auxiliary,
         () if from_sun.length() < 20.0 && matches!(at.y as i32, 84 | 89 | 93) => Pen::Auxiliary,
@@ -169,7 +169,7 @@ fn lighthouse(at: Vec2) -> Option<Pen> {
         if is_window || in_shade { Pen::Border } else { Pen::Cell(if cell(at).1 % 2 == 0 { WHITE } else { RED }) }
     });
     let lantern = sprite(&LANTERN, at - vec2(74.0, 11.0)).map(pen(WHITE));
-    lantern.or(tower).or_else(|| sprite(&HOUSE, at - vec2(85.0, 82.0)).map(pen(YELLOW)))
+    lantern.or(tower).or_else(|| sprite(&HOUSE, at - vec2(82.0, 83.0)).map(pen(YELLOW)))
 }
 
 fn rock(at: Vec2) -> Option<Pen> {
@@ -202,7 +202,7 @@ fn water(at: Vec2) -> Pen {
         () if surf || is_rung && off_path < 1.0 && streak > near - 1.2 => Pen::Cell(WHITE),
         () if off_path < 1.7 - 0.6 * near + streak && (is_rung || streak > near - 0.55) => Pen::Auxiliary,
         () if 0.45 * swell + streak > 0.45 + 0.45 * near.sqrt() => Pen::Auxiliary,
-        () if 0.7 * swell + 0.6 * streak < -1.05 + 0.85 * near => Pen::Border,
+        () if 0.7 * swell + 0.6 * streak < -1.05 + 0.62 * near => Pen::Border,
         () => Pen::Background,
     }
 }
