@@ -9,8 +9,8 @@ use crate::math::Time;
 
 /// Filters are tabled at this many places between two samples, and interpolated.
 const PHASES: usize = 128;
-/// A jump from the last frame to the first that is larger than this would click when the music repeats.
-const AUDIBLE_SEAM: u16 = 300;
+/// A jump from the last frame to the first clicks if it is this much larger than those around it.
+const AUDIBLE_SEAM: u32 = 300;
 
 /// Decoded music in 16-bit stereo. Cheap to clone.
 #[derive(Clone)]
@@ -26,7 +26,12 @@ impl Recording {
             frames.push([0; 2]);
         }
         let (count, rate) = (frames.len(), rate.get());
-        if frames[0].iter().zip(frames[count - 1]).any(|(first, last)| first.abs_diff(last) > AUDIBLE_SEAM) {
+        let jump = |from: usize| {
+            let [before, after] = [from, from + 1].map(|index| frames[index % count]);
+            u32::from(before[0].abs_diff(after[0]).max(before[1].abs_diff(after[1])))
+        };
+        // Music that was cut to loop is left as it is.
+        if jump(count - 1) > AUDIBLE_SEAM + jump(0) + jump(2 * count - 2) {
             let fade = (rate as usize / 200).min(count / 2);
             for (step, index) in (0..fade).flat_map(|step| [(step, step), (step, count - 1 - step)]) {
                 frames[index] = frames[index].map(|sample| (i64::from(sample) * step as i64 / fade as i64) as i16);

@@ -4,7 +4,7 @@ use arrayvec::ArrayString;
 
 use super::chip::{self, Chip, MOST_VOICES, Paula, Pico8, Tic80, Vic20, Ym2149};
 use super::program::{Orders, Program};
-use super::score::Pitch;
+use super::score::{Chord, Pitch};
 use crate::machine::Model;
 use crate::math::Time;
 
@@ -20,6 +20,8 @@ pub struct Scope {
     pub instrument: ArrayString<64>,
     /// The note as it is written.
     pub note: Option<Pitch>,
+    /// The chord on that note.
+    pub chord: Chord,
 }
 
 impl Scope {
@@ -29,7 +31,7 @@ impl Scope {
 
 impl Default for Scope {
     fn default() -> Self {
-        Self { trace: [0; Self::POINTS], instrument: ArrayString::new(), note: None }
+        Self { trace: [0; Self::POINTS], instrument: ArrayString::new(), note: None, chord: Chord::default() }
     }
 }
 
@@ -70,6 +72,7 @@ impl Scopes {
                     .and_then(|instrument| ArrayString::from(&instrument.name).ok())
                     .unwrap_or_default(),
                 note: note.map(|note| note.pitch),
+                chord: note.map(|note| note.chord).unwrap_or_default(),
             };
         }
     }

@@ -78,8 +78,8 @@ impl Chip for Tic80 {
                 let levels: [f32; 32] =
                     std::array::from_fn(|step| f32::from((waveform >> (124 - 4 * step)) as u8 & 15) / 15.0);
                 timer.run(Registers::period(Self::STEP_CLOCK, frequency), cycles, |cycle| {
+                    output(index, cycle, levels[*phase as usize % 32] * volume);
                     *phase = (*phase + 1) % 32;
-                    output(index, cycle, levels[*phase as usize] * volume);
                 });
             }
         });

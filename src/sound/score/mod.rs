@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(super) use instrument::Instrument;
 pub(super) use pattern::FULL_VOLUME;
 use pattern::Pattern;
-pub use pattern::Pitch;
+pub use pattern::{Chord, Pitch};
 use section::Arranger;
 pub(super) use section::{Lane, Mix, Note, Section};
 use words::Line;

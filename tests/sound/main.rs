@@ -1,0 +1,44 @@
+//! The sound, measured from its samples.
+
+mod arrangement;
+mod chips;
+mod measure;
+mod recording;
+mod score;
+mod tune;
+
+use rasterline::math::{Fixed, Tempo, Time};
+use rasterline::sound::{Cue, Score, Soundtrack};
+
+const TUNE: &str = include_str!("../../assets/rasterline.score");
+
+fn bpm(bpm: i32) -> Tempo {
+    Tempo::from_bpm(Fixed::int(bpm))
+}
+
+fn cues(parts: &[(&str, u32)]) -> Vec<Cue> {
+    parts.iter().map(|&(section, bars)| Cue { section: section.into(), bars }).collect()
+}
+
+fn arrange(text: &str, parts: &[(&str, u32)]) -> Soundtrack {
+    let score = Score::parse(text).unwrap_or_else(|error| panic!("{error}"));
+    Soundtrack::arranged(&score, bpm(150), &cues(parts)).unwrap()
+}
+
+fn render(soundtrack: &Soundtrack, rate: u32, start: Time, length: Time) -> Vec<[f32; 2]> {
+    let mut frames = vec![[0.0; 2]; length.frame(rate) as usize];
+    let mut stream = soundtrack.stream(rate);
+    stream.seek(start);
+    stream.fill(&mut frames);
+    frames
+}
+
+fn render_all(soundtrack: &Soundtrack, rate: u32) -> Vec<[f32; 2]> {
+    render(soundtrack, rate, Time::ZERO, soundtrack.length().unwrap())
+}
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1987);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
