@@ -63,11 +63,6 @@ impl Draft {
         &self.destination
     }
 
-    /// Whether giving up needs a file to be removed.
-    pub fn is_temporary(&self) -> bool {
-        self.temporary.is_some()
-    }
-
     /// Gives the file its real name.
     pub fn commit(self) -> Result<()> {
         let Self { file, temporary, destination, existing } = self;

@@ -77,7 +77,6 @@ struct Spot {
 }
 
 impl Spot {
-    /// What is already there gets less leeway than new paint, so that nothing leaves a trail.
     fn is_stale(&self) -> bool {
         self.shown.is_none_or(|shown| shown.distance(self.wanted) > self.leeway)
     }

@@ -1,0 +1,122 @@
+//! The options, their help, and the pairs of them that never go together.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use glam::UVec2;
+
+use crate::export::FrameRate;
+use crate::math::Time;
+
+const WHAT: &str = "What to play";
+const HOW: &str = "How to play it";
+const EXPORT: &str = "Export";
+const YOURS: &str = "Make it yours";
+
+const SMALLEST: UVec2 = UVec2::new(64, 36);
+const LARGEST: UVec2 = UVec2::new(7680, 4320);
+
+/// The options that have no meaning when nothing is played.
+const PLAYING: [&str; 11] =
+    ["part", "effect", "at", "length", "looping", "mute", "fullscreen", "no_crt", "xray", "audio_offset", "export"];
+
+const EXAMPLES: &str = "\
+Examples:
+  rasterline --part tunnel --loop
+  rasterline --effect chessboard --length 4 --export floor.gif
+  rasterline --intro --title Zoë --picture zoe.jpg --music song.mp3 --export zoe.mp4";
+
+/// A real-time demo on five emulated machines: Amiga, Atari ST, TIC-80, PICO-8 and VIC-20.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Args {
+    /// A show, picture, text or music to use, known by its extension
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Start at this part; with --loop or --export, only this part
+    #[arg(long, value_name = "NAME", help_heading = WHAT)]
+    pub part: Option<String>,
+    /// One effect alone and endless
+    #[arg(long, value_name = "NAME", help_heading = WHAT, conflicts_with_all = ["part", "intro", "show"])]
+    pub effect: Option<String>,
+    /// Start this far into the show, part or effect: 83.5 or 1:23.5
+    #[arg(long, value_name = "TIME", help_heading = WHAT, allow_negative_numbers = true)]
+    pub at: Option<Time>,
+    /// Stop after this long [an export of an effect: 10]
+    #[arg(long, value_name = "TIME", help_heading = WHAT, allow_negative_numbers = true)]
+    pub length: Option<Time>,
+    /// List the parts and the effects
+    #[arg(long, help_heading = WHAT, conflicts_with_all = PLAYING, conflicts_with = "unpack")]
+    pub list: bool,
+
+    /// Start again at the end
+    #[arg(long = "loop", help_heading = HOW)]
+    pub looping: bool,
+    /// No sound
+    #[arg(long, help_heading = HOW)]
+    pub mute: bool,
+    /// Fill the screen
+    #[arg(long, help_heading = HOW)]
+    pub fullscreen: bool,
+    /// Plain sharp pixels
+    #[arg(long, help_heading = HOW)]
+    pub no_crt: bool,
+    /// Show how each trick is done
+    #[arg(long, help_heading = HOW)]
+    pub xray: bool,
+    /// Delay the picture by this many milliseconds, for Bluetooth sound
+    #[arg(long, value_name = "MS", help_heading = HOW, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(i64).range(-5000..=5000))]
+    pub audio_offset: Option<i64>,
+
+    /// Write a .png (one frame), .gif, .mp4, .y4m or .wav; - is Y4M on standard output
+    #[arg(long, value_name = "FILE", help_heading = EXPORT, conflicts_with_all = ["looping", "fullscreen", "audio_offset"])]
+    pub export: Option<PathBuf>,
+    /// From 64x36 to 7680x4320 [default: 1920x1080, GIF 640x360]
+    #[arg(long, value_name = "WxH", help_heading = EXPORT, value_parser = parse_size)]
+    pub size: Option<UVec2>,
+    /// Frames a second [default: 60, GIF 25]
+    #[arg(long, value_name = "N", help_heading = EXPORT, allow_negative_numbers = true)]
+    pub fps: Option<FrameRate>,
+    /// The machine's own pixels, without the monitor
+    #[arg(long, help_heading = EXPORT, conflicts_with = "xray")]
+    pub native: bool,
+    /// Replace the file if it exists
+    #[arg(long, help_heading = EXPORT)]
+    pub force: bool,
+
+    /// Play the 30-second intro, made to carry the next four
+    #[arg(long, help_heading = YOURS, conflicts_with = "show")]
+    pub intro: bool,
+    /// Your logo
+    #[arg(long, value_name = "TEXT", help_heading = YOURS, allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// Your scroll text
+    #[arg(long, value_name = "TEXT", help_heading = YOURS, allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// Your picture: PNG, JPEG, GIF or IFF ILBM
+    #[arg(long, value_name = "FILE", help_heading = YOURS)]
+    pub picture: Option<PathBuf>,
+    /// Your soundtrack: WAV, FLAC, Ogg, MP3 or MOD
+    #[arg(long, value_name = "FILE", help_heading = YOURS)]
+    pub music: Option<PathBuf>,
+    /// Write the built-in show, or the intro, as DIR/show.toml and its assets
+    #[arg(long, value_name = "DIR", help_heading = YOURS, conflicts_with_all = PLAYING)]
+    #[arg(conflicts_with_all = ["show", "files", "title", "text", "picture", "music"])]
+    pub unpack: Option<PathBuf>,
+    /// Play a show file
+    #[arg(long, value_name = "FILE", help_heading = YOURS)]
+    pub show: Option<PathBuf>,
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let numbers = text.split_once(['x', 'X', '×']).and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    let size = UVec2::from(numbers.ok_or("expected a width and a height, such as 1280x720")?);
+    // Upright video is as welcome as wide.
+    let lying = UVec2::new(size.max_element(), size.min_element());
+    if lying.clamp(SMALLEST, LARGEST) != lying {
+        return Err(format!("sizes run from {}x{} to {}x{}", SMALLEST.x, SMALLEST.y, LARGEST.x, LARGEST.y));
+    }
+    Ok(size)
+}

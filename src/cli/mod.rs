@@ -1,0 +1,140 @@
+//! The command line: what the options mean, and which of them go together.
+
+/// Returns a [`WrongCall`] with this message.
+macro_rules! refuse {
+    ($($message:tt)*) => { anyhow::bail!($crate::cli::WrongCall(format!($($message)*))) };
+}
+
+mod args;
+mod export;
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+use self::args::Args;
+use crate::load::{Recipe, Source, effect_names};
+use crate::machine::Model;
+use crate::math::Time;
+use crate::monitor::Look;
+use crate::names::UnknownName;
+use crate::player;
+use crate::render::{Probe, View};
+use crate::show::Show;
+
+/// The options ask for something that cannot be: exit status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongCall(String);
+
+/// Does what the program's arguments ask. Help and malformed options end the process here.
+pub fn run() -> Result<()> {
+    let args = Args::parse();
+    let format = args.format()?;
+    let recipe = args.recipe()?;
+    if let Some(folder) = &args.unpack {
+        recipe.unpack(folder)?;
+        return print(&format!("Edit it, and play it with: rasterline --show {:?}\n", folder.join("show.toml")));
+    }
+    let show = recipe.load().map_err(|error| match error.is::<UnknownName>() && args.effect.is_some() {
+        true => WrongCall(format!("{error:#}")).into(),
+        false => error,
+    })?;
+    show.warnings().iter().for_each(|warning| warn(warning));
+    match args.export.as_deref().zip(format) {
+        Some((path, format)) => export::run(&args, &show, path, format),
+        None if args.list => print(&listing(&show)),
+        None => play(&args, show, recipe),
+    }
+}
+
+fn play(args: &Args, show: Show, recipe: Recipe) -> Result<()> {
+    let options = player::Options {
+        recipe,
+        part: args.part.clone(),
+        start: args.range(&show)?.0,
+        length: args.length,
+        looping: args.looping,
+        mute: args.mute,
+        fullscreen: args.fullscreen,
+        view: args.view(),
+        audio_offset: Time::from_millis(args.audio_offset.unwrap_or(0)),
+    };
+    player::play(show, options)
+}
+
+impl Args {
+    fn recipe(&self) -> Result<Recipe> {
+        let mut recipe = Recipe { effect: self.effect.clone(), title: self.title.clone(), ..Recipe::default() };
+        self.files.iter().try_for_each(|file| recipe.take_file(file))?;
+        if recipe.effect != self.effect {
+            refuse!("--effect plays one effect alone, so it cannot go with a show file");
+        }
+        let chosen = self.show.clone().map(Source::File).or(self.intro.then_some(Source::Intro));
+        let dropped = Some(recipe.source).filter(|source| matches!(source, Source::File(_)));
+        Ok(Recipe {
+            source: either(&chosen, dropped, if self.intro { "--intro" } else { "--show" })?.unwrap_or_default(),
+            text: either(&self.text, recipe.text, "--text")?,
+            picture: either(&self.picture, recipe.picture, "--picture")?,
+            music: either(&self.music, recipe.music, "--music")?,
+            ..recipe
+        })
+    }
+
+    /// Where in the show to start, and where the chosen part or else the show ends, if it does.
+    fn range(&self, show: &Show) -> Result<(Time, Option<Time>)> {
+        let part = self.part.as_ref().map(|name| show.part_named(name)).transpose();
+        let (origin, length, name) = match part.map_err(|unknown| WrongCall(unknown.to_string()))? {
+            Some(part) => (part.start(), Some(part.length()), format!("the part `{}`", part.name())),
+            None => (Time::ZERO, show.length(), "the show".into()),
+        };
+        let plays_on = self.export.is_none() && !self.looping && self.part.is_some();
+        let (length, name) = match show.length().filter(|_| plays_on) {
+            Some(end) => (Some(end - origin), format!("the show from {name} on")),
+            None => (length, name),
+        };
+        let at = self.at.unwrap_or_default();
+        if let Some(length) = length.filter(|&length| at >= length) {
+            refuse!("--at {at} is past the end: {name} is {length} long");
+        }
+        Ok((origin + at, length.map(|length| origin + length)))
+    }
+
+    fn view(&self) -> View {
+        View { look: if self.no_crt { Look::Sharp } else { Look::Crt }, xray: self.xray.then(Probe::default) }
+    }
+}
+
+/// What an option or a dropped file gave, but not both.
+fn either<T: Clone>(option: &Option<T>, from_file: Option<T>, name: &str) -> Result<Option<T>> {
+    if option.is_some() && from_file.is_some() {
+        refuse!("{name} and a FILE both give the same thing; leave one out");
+    }
+    Ok(option.clone().or(from_file))
+}
+
+fn listing(show: &Show) -> String {
+    let names = show.parts().iter().map(|part| part.name()).chain(effect_names().map(|(name, _)| name));
+    let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
+    let mut lines = vec![format!("{:width$}  {:8}  {:>6}  {:>6}", "part", "machine", "start", "length")];
+    lines.extend(show.parts().iter().map(|part| {
+        let machine = part.machine().map_or("all", Model::name);
+        format!("{:width$}  {machine:8}  {:>6}  {:>6}", part.name(), part.start(), part.length())
+    }));
+    lines.push(format!("\n{:width$}  machine", "effect"));
+    lines.extend(effect_names().map(|(name, model)| format!("{name:width$}  {model}")));
+    lines.join("\n") + "\n"
+}
+
+/// Unlike `print!`, this minds a reader that has gone away no more than `cat` does.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+fn warn(message: &str) {
+    writeln!(io::stderr(), "warning: {message}").ok();
+}
