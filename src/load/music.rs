@@ -12,9 +12,6 @@ use xmrsplayer::prelude::XmrsPlayer;
 use crate::math::Time;
 use crate::sound::Recording;
 
-/// The extensions of the files that [`read`] takes.
-pub const EXTENSIONS: [&str; 6] = ["wav", "flac", "ogg", "oga", "mp3", "mod"];
-
 /// Half a gigabyte: 46 minutes at 48 kHz.
 const MOST_FRAMES: usize = 1 << 27;
 const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
@@ -22,13 +19,9 @@ const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
 const MOST_MODULE_BYTES: u64 = 8 << 20;
 const MODULE_RATE: NonZeroU32 = NonZeroU32::new(48_000).unwrap();
 
-/// Decodes a whole file.
-pub fn read(path: &Path) -> Result<Recording> {
-    read_first(path, Time::LATEST)
-}
-
-/// Decodes no more of a file than a show of that `length` plays.
-pub fn read_first(path: &Path, length: Time) -> Result<Recording> {
+/// Decodes as much of a file as a show of that `length` plays: all of it, if the show is endless.
+pub fn read(path: &Path, length: Option<Time>) -> Result<Recording> {
+    let length = length.unwrap_or(Time::LATEST);
     let is_module = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mod"));
     let recording = if is_module { play_module(path, length) } else { decode(path, length) };
     recording.with_context(|| format!("cannot read the music {}", path.display()))

@@ -52,7 +52,8 @@ impl Recipe {
         let (folder, name) = self.show_file()?;
         let (mut show, names) = self.read(&folder, name)?;
         if let Some(path) = &self.music {
-            show.soundtrack = show.soundtrack.with_recording(music::read(path)?);
+            let recording = music::read(path, show.length())?;
+            show.soundtrack = show.soundtrack.with_recording(recording);
         }
         let own_files = std::iter::once(name).chain(names.iter().map(PathBuf::as_path));
         let users_files = [&self.picture, &self.music].into_iter().flatten().cloned();

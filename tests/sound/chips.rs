@@ -131,7 +131,7 @@ fn every_amiga_channel_is_heard_on_both_sides() {
 
 #[test]
 fn corda_matches_the_real_tic_80() {
-    let recording = music::read(Path::new("tests/reference/tic80/tic80_sound.flac")).unwrap();
+    let recording = music::read(Path::new("tests/reference/tic80/tic80_sound.flac"), None).unwrap();
     let below_8_khz = |soundtrack: Soundtrack| -> Vec<f64> {
         let (samples, kernel) =
             (mono(&render(&soundtrack, 44_100, Time::ZERO, recording.length())), sinc(8000.0 / 44_100.0, 0.0));

@@ -2,41 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rasterline::load::{Recipe, Source};
 use rasterline::machine::Model;
-use rasterline::math::Time;
+use rasterline::math::{Time, simd};
+use rasterline::show::Show;
 use rasterline::sound::{Pitch, Scopes, Score, Soundtrack};
 
 use crate::measure::{Spectrum, decibels, difference, hertz, lufs, mono, peak, true_peak};
 use crate::{TUNE, arrange, bpm, cues, render, render_all};
 
-const SHOW: [(&str, u32); 12] = [
-    ("starfield", 8),
-    ("color-cycle", 12),
-    ("chessboard", 16),
-    ("sphere", 12),
-    ("tunnel", 20),
-    ("tunnel-pico8", 4),
-    ("plasma", 12),
-    ("splits", 4),
-    ("dycp", 8),
-    ("picture", 4),
-    ("scroller", 12),
-    ("finale", 16),
-];
-const INTRO: [(&str, u32); 4] = [("intro-stars", 3), ("intro-picture", 6), ("intro-floor", 7), ("intro-end", 3)];
 const RATE: u32 = 48_000;
+
+fn built_in(source: Source) -> Show {
+    Recipe { source, ..Recipe::default() }.load().unwrap()
+}
 
 #[test]
 fn both_shows_are_mastered() {
-    for parts in [&SHOW[..], &INTRO] {
-        let frames = render_all(&arrange(TUNE, parts), RATE);
+    for show in [Source::Main, Source::Intro].map(built_in) {
+        let frames = render_all(show.soundtrack(), RATE);
         let (whole, samples) = (lufs(&frames), mono(&frames));
         assert!((whole + 16.0).abs() <= 2.0, "{whole} LUFS");
         assert!(decibels(true_peak(&frames)) <= -1.0, "{} dBTP", decibels(true_peak(&frames)));
         assert!((samples.iter().sum::<f64>() / samples.len() as f64).abs() < 1e-4, "it has DC");
-        let mut rest = &frames[..];
-        for &(name, bars) in parts {
-            let part = rest.split_off(..bars as usize * 76_800).unwrap();
+        for part in show.parts() {
+            let [start, length] = [part.start(), part.length()].map(|time| time.frame(RATE) as usize);
+            let (name, part) = (part.name(), &frames[start..][..length]);
             assert!((lufs(part) - whole).abs() <= 6.0, "{name} is at {} LUFS", lufs(part));
             let summed: Vec<_> = mono(part).into_iter().map(|sample| [sample as f32; 2]).collect();
             assert!(lufs(part) - lufs(&summed) < 0.5, "{name} loses something in mono");
@@ -46,10 +37,18 @@ fn both_shows_are_mastered() {
     }
 }
 
-/// The cells that each voice plays on each pitched instrument, with the notes in them.
-fn notes_played() -> BTreeMap<(String, usize), BTreeSet<(String, Vec<i32>)>> {
+/// A cell as it is written, and the notes in it.
+type Cell = (String, Vec<i32>);
+
+/// What each pitched instrument plays on each voice.
+fn notes_played() -> BTreeMap<(String, usize), BTreeSet<Cell>> {
     const DRUMS: [&str; 9] = ["kick", "snare", "hat", "open", "tom", "crash", "riser", "rattle", "tick"];
-    let soundtrack = arrange(TUNE, &[&SHOW[..], &INTRO, &[("intro-floor", 17)]].concat());
+    let soundtrack = {
+        let score = Score::parse(TUNE).unwrap();
+        // No section is longer.
+        let whole: Vec<_> = score.sections().map(|section| (section, 20)).collect();
+        Soundtrack::arranged(&score, bpm(150), &cues(&whole)).unwrap()
+    };
     let (mut played, mut scopes) = (BTreeMap::<_, BTreeSet<_>>::new(), Scopes::default());
     // Twice a row, for the notes that a drum covers at first.
     for (tick, model) in
@@ -102,7 +101,7 @@ fn every_note_is_within_20_cents() {
 
 #[test]
 fn a_seek_gives_the_samples_of_playing_through() {
-    let (soundtrack, rate) = (arrange(TUNE, &SHOW), 22_050);
+    let (soundtrack, rate) = (built_in(Source::Main).soundtrack().clone(), 22_050);
     let (whole, mut stream) = (render_all(&soundtrack, rate), soundtrack.stream(rate));
     let (mut range, mut worst) = ([[0.0; 2]; 2000], 0.0);
     for start in (0..whole.len() - range.len()).step_by(29_989).rev() {
@@ -111,6 +110,13 @@ fn a_seek_gives_the_samples_of_playing_through() {
         worst = difference(&range, &whole[start..]).max(worst);
         assert!(worst < 1.0 / 32_768.0, "{worst} at {}", Time::of_frame(start as i64, rate));
     }
+}
+
+#[test]
+fn every_vector_level_gives_the_same_samples() {
+    let soundtrack = arrange(TUNE, &[("finale", 16)]);
+    let sound = || render(&soundtrack, RATE, Time::from_seconds(8), Time::from_seconds(1));
+    assert!(simd::levels().into_iter().all(|level| simd::with_level(level, sound) == sound()));
 }
 
 #[test]
@@ -127,7 +133,7 @@ fn any_part_ends_at_zero_at_any_tempo() {
 
 #[test]
 fn playing_seeking_and_watching_allocate_nothing() {
-    let soundtrack = arrange(TUNE, &SHOW);
+    let soundtrack = built_in(Source::Main).soundtrack().clone();
     let (mut stream, mut scopes, kick) =
         (soundtrack.stream(RATE), Scopes::default(), soundtrack.instrument("Tic-Kick").unwrap());
     let allocations = allocation_counter::measure(|| {

@@ -23,13 +23,16 @@ struct Voice {
 pub struct Pico8([Voice; MOST_VOICES]);
 
 /// A wave's level at `phase`, from 0 to 1.
+#[inline(always)]
 fn shape(wave: Wave, phase: f32) -> f32 {
     let ramp = |peak: f32, phase: f32| 2.0 * (phase / peak).min((1.0 - phase) / (1.0 - peak)) - 1.0;
+    // Each ramp starts from its middle, so that a note does not begin with a click.
+    let turned = |by: f32| phase + by - f32::from(phase + by >= 1.0);
     let pulse = |duty: f32| f32::from(phase < duty) - duty;
     match wave {
-        Wave::Triangle => ramp(0.5, (phase + 0.25) % 1.0),
-        Wave::TiltedSaw => ramp(0.875, (phase + 0.4375) % 1.0),
-        Wave::Saw => 0.65 * (2.0 * ((phase + 0.5) % 1.0) - 1.0),
+        Wave::Triangle => ramp(0.5, turned(0.25)),
+        Wave::TiltedSaw => ramp(0.875, turned(0.4375)),
+        Wave::Saw => 0.65 * (2.0 * turned(0.5) - 1.0),
         Wave::Pulse => pulse(5.0 / 16.0),
         Wave::Organ if phase < 0.5 => (5.0 * ramp(0.5, 2.0 * phase) + 1.0) / 6.0,
         Wave::Organ => (3.0 * ramp(0.5, 2.0 * phase - 1.0) - 1.0) / 6.0,

@@ -113,11 +113,12 @@ impl Chip for Ym2149 {
                 let level = if setting.buzzing { LEVELS[31 - self.envelope.laps as usize % 32] } else { setting.level };
                 output(voice, cycle, if high { level } else { 0.0 });
             }
-            let counters = self.squares.iter().chain([&self.envelope, &self.noise]);
-            let wait = counters.map(Counter::left).fold(cycles - cycle, u32::min);
-            for counter in self.squares.iter_mut().chain([&mut self.envelope]) {
-                counter.advance(wait);
+            let shared = self.envelope.left().min(self.noise.left());
+            let wait = self.squares.iter().map(Counter::left).fold(shared.min(cycles - cycle), u32::min);
+            for square in &mut self.squares {
+                square.advance(wait);
             }
+            self.envelope.advance(wait);
             if self.noise.advance(wait) {
                 let bits = self.shift_register;
                 self.shift_register = bits >> 1 | ((bits ^ bits >> 3) & 1) << 16;

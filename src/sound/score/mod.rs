@@ -73,7 +73,10 @@ impl Score {
         let mut names = HashSet::from([(false, "rest")]);
         const KINDS: [&str; 3] = ["instrument", "pattern", "section"];
         // A misspelled heading is still taken for one, so that the message is about the spelling.
-        let is_heading = |line: &Line| KINDS.iter().any(|kind| strsim::osa_distance(kind, line.words[0]) <= 1);
+        let resembles = |kind: &str, word: &str| {
+            word.len() >= 6 && word.starts_with(&kind[..1]) && strsim::osa_distance(kind, word) <= 1
+        };
+        let is_heading = |line: &Line| KINDS.iter().any(|kind| resembles(kind, line.words[0]));
         for block in lines.chunk_by(|_, next| !is_heading(next)) {
             let (head, body) = (&block[0], &block[1..]);
             let (kind, name) = head.read(|kind, words| match (kind, words) {
