@@ -37,3 +37,5 @@ pub mod render;
 pub mod show;
 
 pub mod sound;
+
+pub mod xray;

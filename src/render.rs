@@ -1,14 +1,12 @@
 //! From a time to a finished picture. The window, the exports and the tests all come through here.
 
-use std::time::Duration;
-
-use glam::UVec2;
-
 use crate::effect::Trick;
 use crate::machine::{Frame, Rack};
 use crate::math::Time;
 use crate::monitor::{Canvas, Look, Monitor};
 use crate::show::Show;
+pub use crate::xray::Probe;
+use crate::xray::Xray;
 
 /// How the show is looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,31 +17,24 @@ pub struct View {
     pub xray: Option<Probe>,
 }
 
-/// What the viewer does in the X-ray.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Probe {
-    /// The mouse, in the canvas's pixels.
-    pub pointer: Option<UVec2>,
-    /// Rows by which keys have moved the beam line.
-    pub beam_nudge: i32,
-    /// The trick's switch.
-    pub trick: Trick,
-    /// What the last frame took to draw. Exports leave it out, to stay reproducible.
-    pub cost: Option<Duration>,
-}
-
-/// Machines and scratch space for one thread. It remembers nothing, and allocates nothing once warm.
+/// Machines and scratch space for one thread. It allocates nothing once warm, and remembers nothing but what
+/// the X-ray's pointer last picked.
 #[derive(Default)]
 pub struct Renderer {
     rack: Rack,
     /// The next part may need the same machine while it joins.
     spare_rack: Rack,
     monitor: Monitor,
+    xray: Xray,
 }
 
 impl Renderer {
     /// Draws the show as it is at `time`.
     pub fn render(&mut self, show: &Show, time: Time, view: &View, canvas: &mut Canvas) {
+        if let Some(probe) = &view.xray {
+            let plate = self.xray.examine(show, time, probe, &mut self.rack, canvas.size());
+            return plate.show(view.look, &mut self.monitor, canvas);
+        }
         let part = show.part_at(time);
         let mut scene = part.stage(&show.moment(part, time), &mut self.rack);
         if let Some((next, progress)) = show.joining_at(time) {

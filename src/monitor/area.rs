@@ -36,6 +36,20 @@ impl Rect {
         Self { corner: self.corner - margin, size: self.size + 2 * margin }
     }
 
+    /// Cuts a strip of that height off its top, and returns the strip.
+    pub fn take_top(&mut self, height: i32) -> Self {
+        let strip = Self { corner: self.corner, size: self.size.with_y(height) };
+        (self.corner.y, self.size.y) = (self.corner.y + height, self.size.y - height);
+        strip
+    }
+
+    /// Cuts a strip of that width off its left, and returns the strip.
+    pub fn take_left(&mut self, width: i32) -> Self {
+        let strip = Self { corner: self.corner, size: self.size.with_x(width) };
+        (self.corner.x, self.size.x) = (self.corner.x + width, self.size.x - width);
+        strip
+    }
+
     /// Its columns and rows on a canvas of that size.
     pub(super) fn within(self, canvas: UVec2) -> [Range<usize>; 2] {
         [0, 1].map(|axis| clip(self.corner[axis], self.end()[axis], canvas[axis] as usize))

@@ -6,8 +6,27 @@ use glam::UVec2;
 use super::Rect;
 use super::area::{Area, Span};
 use super::lanes::{self, Share};
+use super::phosphor::WIDEST;
 use crate::math::Fixed;
 use crate::palette::{Rgb, Rgba};
+
+/// Finished pixels to read.
+#[derive(Clone, Copy, Debug)]
+pub struct Image<'a> {
+    pub(super) pixels: &'a [Rgba],
+    pub(super) width: usize,
+}
+
+impl<'a> Image<'a> {
+    /// Wraps `pixels`, which hold rows of `width`.
+    ///
+    /// # Panics
+    /// If that width is 0, or more than the widest machine's 640.
+    pub fn new(pixels: &'a [Rgba], width: usize) -> Self {
+        assert!((1..=WIDEST).contains(&width), "an image cannot be {width} pixels wide");
+        Self { pixels: &pixels[..pixels.len() / width * width], width }
+    }
+}
 
 /// Someone else's pixels to draw in: a window's surface or an export's buffer.
 #[derive(Debug)]
@@ -48,6 +67,14 @@ impl<'a> Canvas<'a> {
     /// Paints a rectangle.
     pub fn fill(&mut self, rect: Rect, color: Rgb) {
         self.shade(rect, color, Fixed::ONE);
+    }
+
+    /// Paints a rectangle's outermost pixels, `thickness` deep.
+    pub fn outline(&mut self, rect: Rect, thickness: i32, color: Rgb) {
+        for size in [rect.size.with_x(thickness), rect.size.with_y(thickness)] {
+            self.fill(Rect { corner: rect.corner, size }, color);
+            self.fill(Rect { corner: rect.end() - size, size }, color);
+        }
     }
 
     /// Lays a translucent rectangle over the picture: `opacity` 0 changes nothing and 1 is solid.

@@ -6,10 +6,10 @@ use super::area::{Area, Span, around, middle_of};
 use super::beam::Line;
 use super::lanes::{self, Block, Share};
 use super::layout::Ruler;
-use super::phosphor::Exposure;
+use super::phosphor::{Exposure, Source};
 use super::scaler::Scaler;
 use super::tube::Tube;
-use super::{Canvas, Cutout, Look, Scene, Screen, bezel, caption};
+use super::{Canvas, Cutout, Image, Look, Scene, Screen, bezel, caption};
 use crate::math::Fixed;
 use crate::palette::Rgba;
 
@@ -55,6 +55,18 @@ impl Monitor {
         scene.captions.iter().for_each(|caption| caption::draw(caption, frame, canvas));
     }
 
+    /// Stretches finished pixels over the whole canvas, as sharply as a screen's.
+    pub fn stretch(&mut self, image: Image, canvas: &mut Canvas) {
+        let (size, source) = (canvas.size(), Source::Image(image));
+        if size.min_element() == 0 || image.pixels.is_empty() {
+            return;
+        }
+        self.scaler.reserve(size.x as usize);
+        let [x, y] = size.to_array().map(|length| Span { start: Fixed::ZERO, end: Fixed::int(length as i32) });
+        let [_, rows] = self.scaler.start(source, Tube::default(), Exposure::default(), Area { x, y }, size);
+        rows.for_each(|y| self.scaler.write(source, y, canvas.row_mut(y)));
+    }
+
     fn draw_screen(
         &mut self,
         screen: &Screen,
@@ -72,7 +84,7 @@ impl Monitor {
         let tube = Tube::new(look, screen.frame.model()).at_pitch(area.y.length() / screen.frame.height() as i32);
         let exposure =
             Exposure { heat: Share::new(heat), light: Share::new(placement.light), glow: Share::new(tube.glow) };
-        let [columns, rows] = self.scaler.start(screen.frame, tube, exposure, area, canvas.size());
+        let [columns, rows] = self.scaler.start(Source::Frame(screen.frame), tube, exposure, area, canvas.size());
 
         let height = canvas.size().y as usize;
         let claimed_rows = claim.rows(height);
@@ -85,7 +97,7 @@ impl Monitor {
                 blacken(&mut row[..spared.start]);
                 blacken(&mut row[spared.end.min(own.start)..own.start]);
                 if !own.is_empty() {
-                    self.scaler.write(screen.frame, y, row);
+                    self.scaler.write(Source::Frame(screen.frame), y, row);
                 }
                 blacken(&mut row[spared.end.max(own.end)..]);
             };

@@ -18,7 +18,7 @@ mod text;
 mod tube;
 
 pub use area::Rect;
-pub use canvas::Canvas;
+pub use canvas::{Canvas, Image};
 pub use caption::{ACCENT, PAPER};
 pub use compose::Monitor;
 pub use layout::screen_rect;

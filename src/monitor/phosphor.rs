@@ -5,12 +5,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u16x16};
 
+use super::Image;
 use super::lanes::{self, Share, Wide};
 use crate::machine::Frame;
 use crate::math::{Fixed, simd};
 use crate::palette::{Rgb, Rgba};
 
-/// No machine's rows are longer. All are a whole number of vectors, and all frames a whole number of pairs.
+/// No machine's rows are longer. All are a whole number of vectors.
 pub const WIDEST: usize = 640;
 /// The black on each side of a row, for the glow to reach into.
 const MARGIN: usize = 16;
@@ -22,6 +23,29 @@ const KEPT: usize = (2 * REACH + 1).next_power_of_two();
 /// A row, and spare pixels after it.
 pub type Row = [Rgba; WIDEST + 2 * MARGIN];
 const DARK: Row = [Rgba::BLACK; _];
+
+/// What can be scaled.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    Frame(&'a Frame),
+    Image(Image<'a>),
+}
+
+impl Source<'_> {
+    pub fn width(self) -> usize {
+        match self {
+            Self::Frame(frame) => frame.width(),
+            Self::Image(image) => image.width,
+        }
+    }
+
+    pub fn height(self) -> usize {
+        match self {
+            Self::Frame(frame) => frame.height(),
+            Self::Image(image) => image.pixels.len() / image.width,
+        }
+    }
+}
 
 /// What is done to all colors of a frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,9 +80,16 @@ impl Phosphor {
         (self.numbers, self.exposure) = ([None; _], exposure);
     }
 
-    /// Row `first` of the frame, and the next.
-    pub fn pair(&mut self, frame: &Frame, first: usize) -> &[Row; 2] {
-        for (y, lit) in (first..).zip(&mut self.lit) {
+    /// Row `first` and the next.
+    pub fn pair(&mut self, source: Source, first: usize) -> &[Row; 2] {
+        for (y, lit) in (first..source.height()).zip(&mut self.lit) {
+            let frame = match source {
+                Source::Frame(frame) => frame,
+                Source::Image(Image { pixels, width }) => {
+                    lit[..width].copy_from_slice(&pixels[y * width..][..width]);
+                    continue;
+                }
+            };
             if self.exposure.glow == Share::NONE {
                 self.exposure.apply(frame, y, lit);
                 continue;

@@ -9,10 +9,9 @@ use glam::UVec2;
 use super::area::Area;
 use super::filter::Filter;
 use super::lanes::{self, Block, LANES, Share, Wide, each_vector};
-use super::phosphor::{Exposure, Phosphor};
+use super::phosphor::{Exposure, Phosphor, Source};
 use super::stretch::Stretch;
 use super::tube::{Scanline, Tube};
-use crate::machine::Frame;
 use crate::math::simd;
 use crate::palette::Rgba;
 
@@ -39,10 +38,10 @@ struct Lines {
 impl Lines {
     /// Scales a row and its partner, unless that has just been done.
     #[inline(always)]
-    fn fetch(&mut self, frame: &Frame, row: usize) {
+    fn fetch(&mut self, source: Source, row: usize) {
         let pair = row / 2;
         if self.pairs[pair % 2].replace(pair) != Some(pair) {
-            self.stretch.apply(self.phosphor.pair(frame, 2 * pair), &mut self.scaled[pair % 2]);
+            self.stretch.apply(self.phosphor.pair(source, 2 * pair), &mut self.scaled[pair % 2]);
         }
     }
 
@@ -60,18 +59,18 @@ impl Scaler {
         self.lines.scaled.iter_mut().flatten().chain(&mut self.sums).for_each(|blocks| lanes::make_room(blocks, width));
     }
 
-    /// Gets ready to show `frame` in `area`, and returns the columns and rows that it reaches.
+    /// Gets ready to show `source` in `area`, and returns the columns and rows that it reaches.
     pub fn start(
         &mut self,
-        frame: &Frame,
+        source: Source,
         tube: Tube,
         exposure: Exposure,
         area: Area,
         canvas: UVec2,
     ) -> [Range<usize>; 2] {
         self.tube = tube;
-        self.down = Filter::new(area.y, frame.height(), self.tube.bleed);
-        let sideways = Filter::new(area.x, frame.width(), self.tube.smear);
+        self.down = Filter::new(area.y, source.height(), self.tube.bleed);
+        let sideways = Filter::new(area.x, source.width(), self.tube.smear);
         self.columns = sideways.reach(canvas.x as usize);
         self.lines.stretch.plan(sideways, self.columns.clone());
         self.lines.phosphor.start(exposure);
@@ -79,18 +78,18 @@ impl Scaler {
         [self.columns.clone(), self.down.reach(canvas.y as usize)]
     }
 
-    /// Writes that frame's part of canvas row `y`. Going down the canvas scales each source row only once.
-    pub fn write(&mut self, frame: &Frame, y: usize, row: &mut [Rgba]) {
-        dispatch!(simd::level(), simd => self.write_vectors(simd, frame, y, &mut row[self.columns.clone()]));
+    /// Writes that source's part of canvas row `y`. Going down the canvas scales each source row only once.
+    pub fn write(&mut self, source: Source, y: usize, row: &mut [Rgba]) {
+        dispatch!(simd::level(), simd => self.write_vectors(simd, source, y, &mut row[self.columns.clone()]));
     }
 
     #[inline(always)]
-    fn write_vectors<S: Simd>(&mut self, simd: S, frame: &Frame, y: usize, pixels: &mut [Rgba]) {
+    fn write_vectors<S: Simd>(&mut self, simd: S, source: Source, y: usize, pixels: &mut [Rgba]) {
         let scanline = self.tube.scanline(self.down.place(y));
         let mut taps = self.down.taps(y);
         match [taps.next(), taps.next(), taps.next()] {
             [Some((only, Share::ALL)), ..] => {
-                self.lines.fetch(frame, only);
+                self.lines.fetch(source, only);
                 let line = self.lines.get(only, pixels.len());
                 if scanline == Scanline::FLAT {
                     // Not `copy_from_slice`, whose string instruction is three times as slow at some alignments.
@@ -101,8 +100,8 @@ impl Scaler {
             }
             [Some(upper), lower, None] if lower.is_none_or(|lower| lower.0 == upper.0 + 1) => {
                 let lower = lower.unwrap_or((upper.0, Share::NONE));
-                self.lines.fetch(frame, upper.0);
-                self.lines.fetch(frame, lower.0);
+                self.lines.fetch(source, upper.0);
+                self.lines.fetch(source, lower.0);
                 let pair = [
                     (self.lines.get(upper.0, pixels.len()), upper.1),
                     (self.lines.get(lower.0, pixels.len()), lower.1),
@@ -114,7 +113,7 @@ impl Scaler {
                 }
             }
             // Only a shrunken picture has more taps, and it has no scanlines.
-            _ => self.average(simd, frame, self.down.taps(y), pixels),
+            _ => self.average(simd, source, self.down.taps(y), pixels),
         }
     }
 
@@ -122,7 +121,7 @@ impl Scaler {
     fn average<S: Simd>(
         &mut self,
         simd: S,
-        frame: &Frame,
+        source: Source,
         taps: impl Iterator<Item = (usize, Share)>,
         pixels: &mut [Rgba],
     ) {
@@ -130,7 +129,7 @@ impl Scaler {
         reds.fill(Block(Wide::rounding(simd).red_blue.to_array()));
         greens.copy_from_slice(reds);
         for (row, weight) in taps {
-            self.lines.fetch(frame, row);
+            self.lines.fetch(source, row);
             for ((red, green), block) in reds.iter_mut().zip(&mut *greens).zip(self.lines.get(row, pixels.len())) {
                 let sum = Wide { red_blue: red.load(simd), green_alpha: green.load(simd) };
                 let sum = sum.plus(block.load(simd), u16x16::splat(simd, weight.0));

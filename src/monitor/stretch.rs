@@ -95,8 +95,9 @@ impl Stretch {
 
     /// Scales two rows, which share the cost of reading the plan.
     pub fn apply(&self, sources: &[Row; 2], lines: &mut [Vec<Block>; 2]) {
-        // Enlarging takes two or three shuffles, and gains much from a loop that is unrolled for its depth.
+        // Enlarging takes at most three shuffles, and gains much from a loop that is unrolled for its depth.
         dispatch!(simd::level(), simd => match self.depth {
+            1 => self.play(simd, 1, sources, lines),
             2 => self.play(simd, 2, sources, lines),
             3 => self.play(simd, 3, sources, lines),
             depth => self.play(simd, depth, sources, lines),

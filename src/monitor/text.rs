@@ -1,12 +1,14 @@
 //! Small text over a finished picture.
 
+use std::hint::select_unpredictable;
+
 use glam::IVec2;
 
-use super::Canvas;
 use super::lanes::Share;
+use super::{Canvas, Rect};
 use crate::art::{Bitmap, fonts};
 use crate::math::Fixed;
-use crate::palette::Rgb;
+use crate::palette::{Rgb, Rgba};
 
 /// Writes lines in [`fonts::small`], crisp at a whole scale. Whatever falls outside the canvas is cut off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,24 +38,36 @@ impl Pen {
     }
 
     /// Writes one line with its top left at `corner`, and returns the corner at which it would go on.
-    pub fn write(self, canvas: &mut Canvas, mut corner: IVec2, text: &str) -> IVec2 {
-        let (share, size) = (Share::new(self.opacity), canvas.size().as_ivec2());
-        for glyph in glyphs(text) {
-            let width = glyph.width() as i32 * self.scale;
-            if (-width..size.x).contains(&corner.x) {
-                for y in corner.y.max(0)..corner.y.saturating_add(self.line_height()).min(size.y) {
-                    let (inks, row) = (glyph.row(((y - corner.y) / self.scale) as usize), canvas.row_mut(y as usize));
-                    for (column, _) in (0..).zip(inks).filter(|&(_, &ink)| ink != 0) {
-                        let [start, end] = [column, column + 1].map(|x| (corner.x + x * self.scale).clamp(0, size.x));
-                        for pixel in &mut row[start as usize..end as usize] {
-                            *pixel = share.mix(*pixel, self.color.into());
-                        }
-                    }
+    pub fn write(self, canvas: &mut Canvas, corner: IVec2, text: &str) -> IVec2 {
+        glyphs(text).fold(corner, |corner, glyph| self.stamp(canvas, corner, glyph))
+    }
+
+    /// Like [`write`](Self::write), for one glyph of any font.
+    #[inline]
+    pub fn stamp(self, canvas: &mut Canvas, corner: IVec2, glyph: &Bitmap) -> IVec2 {
+        let (share, color, scale) = (Share::new(self.opacity), Rgba::from(self.color), self.scale.max(1));
+        let size = IVec2::new(glyph.width() as i32, glyph.height() as i32) * scale;
+        let [columns, rows] = Rect { corner, size }.within(canvas.size());
+        let ink_at = |pixel: usize, start: i32| (pixel as i32 - start) as usize;
+        for y in rows {
+            let pixels = &mut canvas.row_mut(y)[columns.clone()];
+            if scale == 1 && share == Share::ALL && pixels.len() == glyph.width() {
+                // The X-ray writes a thousand of these a frame.
+                let inks = glyph.row(ink_at(y, corner.y));
+                pixels
+                    .iter_mut()
+                    .zip(inks)
+                    .for_each(|(pixel, &ink)| *pixel = select_unpredictable(ink == 0, *pixel, color));
+                continue;
+            }
+            let inks = glyph.row(ink_at(y, corner.y) / scale as usize);
+            for (x, pixel) in columns.clone().zip(pixels) {
+                if inks[ink_at(x, corner.x) / scale as usize] != 0 {
+                    *pixel = share.mix(*pixel, color);
                 }
             }
-            corner.x = corner.x.saturating_add(width);
         }
-        corner
+        corner.saturating_add(size.with_y(0))
     }
 }
 

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32};
 
-use super::{Amiga, ColorRegister, ROWS};
+use super::{Amiga, ColorRegister, ROWS, Resolution};
 use crate::math::simd;
 
 /// Bytes on each side of the window, for scrolling to uncover.
@@ -46,6 +46,11 @@ impl Planar {
 }
 
 impl Amiga {
+    /// The bytes of a plane's row that fill the window when the row is not scrolled.
+    pub fn plane_window(&self, plane: usize, row: usize, resolution: Resolution) -> &[u8] {
+        &self.chip_memory[plane_address(plane) + row_offset(row) + MARGIN_BYTES..][..resolution.width() / 8]
+    }
+
     /// Copies row `y` of a picture to `row`.
     pub fn copy_row(&mut self, row: usize, picture: &Planar, y: usize) {
         for (plane, bytes) in picture.rows[y * picture.planes..][..picture.planes].iter().enumerate() {

@@ -1,0 +1,207 @@
+//! The Amiga's inspector: bitplanes out of chip memory, and the copper list run once more.
+
+use glam::{IVec2, UVec2};
+
+use super::Sight;
+use super::colors::{self, Lens};
+use super::layout::LINE;
+use super::page::{FAINT, MUTED, NIGHT, Page, SIGNAL, WELL, blend};
+use crate::machine::Palette;
+use crate::machine::amiga::{
+    Amiga, ColorRegister, Copper, FIRST_LINE, Instruction, LineWork, Mode, ROWS, Register, Registers, Resolution,
+};
+use crate::monitor::{ACCENT, PAPER, Rect};
+use crate::palette::{AmigaColor, Rgb};
+
+/// A plane's thumbnail has a pixel for every four of a hires row, on every other row.
+const THUMBNAIL: UVec2 = UVec2::new(160, ROWS as u32 / 2);
+const PLANE: IVec2 = IVec2::new(78, 60);
+/// The most moves that fit before a row.
+const MOST_MOVES: i32 = 15;
+
+/// What the copper did on each row, and the registers as it left them for one.
+struct Run {
+    rows: [(LineWork, Mode); ROWS],
+    registers: Registers,
+}
+
+impl Run {
+    fn new(amiga: &Amiga, beam_row: usize) -> Self {
+        let (mut copper, mut registers) = (Copper::new(amiga.copper_list()), Registers::default());
+        for line in 0..FIRST_LINE {
+            copper.run_line(line);
+        }
+        let rows = std::array::from_fn(|row| {
+            let work = copper.run_line(FIRST_LINE + row);
+            if row == beam_row {
+                registers.clone_from(copper.registers());
+            }
+            (work, copper.registers().mode())
+        });
+        Self { rows, registers }
+    }
+}
+
+pub fn inspect(page: &mut Page, mut room: Rect, amiga: &Amiga, sight: &Sight) -> Option<Lens> {
+    let run = Run::new(amiga, sight.row);
+    let (work, mode) = &run.rows[sight.row];
+    let title = format_args!("Colors on line {}", FIRST_LINE + sight.row);
+    let color_lens = colors::swatches(page, &mut room, sight, [32, mode.registers()], title, |number, f| {
+        let register = Register::color(ColorRegister::new(number));
+        write!(f, "{register} = ${:03x}", run.registers.get(register))
+    });
+    let left = room.take_left(2 * PLANE.x + 3);
+    room.take_left(8);
+    copper_list(page, room, amiga.copper_list(), work);
+    if let Some(gutter) = sight.gutter {
+        moves_by_row(page, gutter, amiga.copper_list(), &run, sight.row);
+    }
+    planes(page, left, amiga, &run, sight.row).or(color_lens)
+}
+
+fn planes(page: &mut Page, mut room: Rect, amiga: &Amiga, run: &Run, beam_row: usize) -> Option<Lens> {
+    let mode = run.rows[beam_row].1;
+    let resolution = if mode.resolution == Resolution::Hires { "hires" } else { "lores" };
+    let grid = page.section(&mut room, 0, "Bitplanes", format_args!("{} in {resolution}", mode.planes));
+    // One lone bit, such as a star, has to show among the eight of a thumbnail's pixel.
+    let shades: Palette =
+        (0..=8).map(|bits| blend(WELL, SIGNAL, if bits == 0 { 0 } else { 76 + 180 * bits / 8 })).collect();
+    let mut lens = None;
+    for plane in 0..6 {
+        let cell = IVec2::new(plane as i32 % 2, plane as i32 / 2);
+        let place = Rect { corner: grid.corner + cell * (PLANE + IVec2::new(3, 15)), size: PLANE };
+        if run.rows.iter().all(|(_, mode)| mode.planes <= plane) {
+            page.frame(place.grown(-1), WELL);
+            page.caption(place, FAINT, format_args!("plane {}: off", plane + 1));
+            continue;
+        }
+        let is_pointed_at = page.is_pointed_at(place);
+        page.caption(
+            place,
+            if is_pointed_at { ACCENT } else { MUTED },
+            format_args!("plane {}: adds {}", plane + 1, 1 << plane),
+        );
+        if is_pointed_at {
+            page.frame(place, ACCENT);
+            lens = Some(Lens::new(|index| index >> plane & 1 == 1));
+        }
+        let mut thumbnail = page.inset(place, THUMBNAIL, NIGHT);
+        for y in 0..THUMBNAIL.y as usize {
+            let mut bits = [0; THUMBNAIL.x as usize];
+            for row in [2 * y, 2 * y + 1].into_iter().filter(|&row| plane < run.rows[row].1.planes) {
+                count_bits(amiga.plane_window(plane, row, run.rows[row].1.resolution), &mut bits);
+            }
+            shades.resolve(&bits, thumbnail.row_mut(y));
+        }
+        thumbnail.fill(Rect::new(0, beam_row as i32 / 2, THUMBNAIL.x as i32, 1), ACCENT);
+    }
+    lens
+}
+
+/// Adds to each of 160 counts the set bits among its four hires pixels.
+fn count_bits(bytes: &[u8], counts: &mut [u8; THUMBNAIL.x as usize]) {
+    let pairs = |byte: u8| (byte & 0x55) + (byte >> 1 & 0x55);
+    if bytes.len() * 2 == counts.len() {
+        for (counts, &byte) in counts.as_chunks_mut::<2>().0.iter_mut().zip(bytes) {
+            let fours = u16::from((pairs(byte) & 0x33) + (pairs(byte) >> 2 & 0x33));
+            *counts = (u16::from_le_bytes(*counts) + ((fours >> 4 | fours << 8) & 0x0f0f)).to_le_bytes();
+        }
+    } else {
+        for (counts, &byte) in counts.as_chunks_mut::<4>().0.iter_mut().zip(bytes) {
+            let twos = u32::from(pairs(byte));
+            let spread = (twos >> 6 | twos << 4 | twos << 14 | twos << 24) & 0x0303_0303;
+            *counts = (u32::from_le_bytes(*counts) + 2 * spread).to_le_bytes();
+        }
+    }
+}
+
+/// The color that a move writes, if it writes one.
+fn color_of(instruction: Instruction) -> Option<Rgb> {
+    let Instruction::Move(register, word) = instruction else { return None };
+    register.as_color().map(|_| AmigaColor::new(word.into()).rgb())
+}
+
+fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &LineWork) {
+    let mut meter = page.section(&mut room, 6, "Copper", format_args!("{} long", list.len()));
+    for slot in 0..work.allowance {
+        page.fill(meter.take_left(6), if slot < work.moves { ACCENT } else { FAINT });
+        meter.take_left(1);
+    }
+    let caption = room.take_top(LINE + 3).corner - IVec2::Y * 2;
+    let caption = page.text(caption, ACCENT, work.moves);
+    page.text(caption, MUTED, format_args!(" of {} moves used", work.allowance));
+
+    let lines = (room.size.y / LINE) as usize;
+    let first = work.instructions.start.saturating_sub(lines.saturating_sub(work.instructions.len()) / 2);
+    for (number, &instruction) in list.iter().enumerate().skip(first.min(list.len().saturating_sub(lines))).take(lines)
+    {
+        let (line, is_now) = (room.take_top(LINE), work.instructions.contains(&number));
+        if is_now {
+            page.fill(Rect::new(line.corner.x - 3, line.corner.y + 1, 1, LINE), ACCENT);
+        }
+        match instruction {
+            Instruction::Wait { line: awaited, .. } => {
+                // With nothing to do on the beam's line, the copper is sitting on its next wait.
+                let is_held = work.instructions.is_empty() && number == work.instructions.end;
+                let has_wrapped = list[..number].contains(&Instruction::WAIT_FOR_WRAP) && awaited < u8::MAX;
+                let awaited = usize::from(awaited) + if has_wrapped { 256 } else { 0 };
+                page.text(
+                    line.corner,
+                    if is_now || is_held { ACCENT } else { SIGNAL },
+                    format_args!("WAIT line {awaited}"),
+                );
+            }
+            Instruction::Move(register, word) => {
+                let ink = if is_now { PAPER } else { MUTED };
+                page.text(line.corner + IVec2::X * 5, ink, register);
+                page.text(line.corner + IVec2::X * 58, ink, format_args!("${word:04x}"));
+                if let Some(color) = color_of(instruction) {
+                    colors::chip(page, IVec2::new(line.end().x - 9, line.corner.y), color, "");
+                }
+            }
+        }
+    }
+}
+
+/// Beside each row of the picture: a tick if the copper waited for it, then each move in the color that it wrote.
+fn moves_by_row(page: &mut Page, place: Rect, list: &[Instruction], run: &Run, beam_row: usize) {
+    const TICK: i32 = 3;
+    page.caption(place, MUTED, "copper");
+    let mut chart = page.inset(place, UVec2::new((TICK + MOST_MOVES) as u32, ROWS as u32), NIGHT);
+    for (y, (work, _)) in (0..).zip(&run.rows) {
+        chart.fill(Rect::new(TICK, y, work.allowance as i32, 1), if y as usize == beam_row { ACCENT } else { WELL });
+        let mut x = TICK;
+        for &instruction in &list[work.instructions.clone()] {
+            match instruction {
+                Instruction::Wait { .. } => chart.fill(Rect::new(0, y, TICK - 1, 1), SIGNAL),
+                Instruction::Move(..) => {
+                    chart.fill(Rect::new(x, y, 1, 1), color_of(instruction).unwrap_or(MUTED));
+                    x += 1;
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn bits_are_counted_under_their_pixels(bytes in prop::collection::vec(any::<u8>(), 80), is_hires: bool) {
+            let bytes = &bytes[..if is_hires { 80 } else { 40 }];
+            let bit = |hires_x: usize| {
+                let x = hires_x * bytes.len() / 80;
+                bytes[x / 8] >> (7 - x % 8) & 1
+            };
+            let mut counts = [1; _];
+            count_bits(bytes, &mut counts);
+            prop_assert_eq!(counts, std::array::from_fn(|x| 1 + (4 * x..4 * x + 4).map(bit).sum::<u8>()));
+        }
+    }
+}

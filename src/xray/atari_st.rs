@@ -1,0 +1,91 @@
+//! The Atari ST's inspector: the frames in memory, and the palette's ramps.
+
+use glam::{IVec2, UVec2};
+
+use super::Sight;
+use super::colors::{self, Lens};
+use super::layout::LINE;
+use super::page::{FAINT, NIGHT, Page, SIGNAL, WELL};
+use crate::machine::atari_st::{FrameBank, Shown};
+use crate::machine::{AtariSt, Model, Palette};
+use crate::monitor::{ACCENT, PAPER, Rect};
+use crate::palette::StColor;
+
+const MAP_HEIGHT: i32 = 8;
+/// More would be too small to tell apart, and no more than this fit in memory at the screen's height.
+const MOST_FRAMES: usize = 32;
+/// Around a thumbnail.
+const GAP: IVec2 = IVec2::new(3, 3);
+
+pub fn inspect(page: &mut Page, mut room: Rect, st: &AtariSt, sight: &Sight) -> Option<Lens> {
+    let lens = colors::swatches(page, &mut room, sight, [16, 16], "Palette and its ramps", |register, f| {
+        write!(f, "${:06x} = ${}", 0xff_8240 + 2 * register, st.palette[register])
+    });
+    colors::levels(page, &mut room, st.palette.map(StColor::levels), StColor::FULL);
+    if let (Some(bank), Some(shown)) = (st.bank(), st.shown()) {
+        let note = format_args!("copying {} of {}, from row {} down", shown.frame + 1, bank.frames(), shown.top);
+        let height = room.size.y - MAP_HEIGHT - 3 * LINE - 13;
+        let grid = page.section(&mut room, height, "Frames", note);
+        frames(page, grid, bank, shown, sight.frame.row(sight.row).1);
+    }
+    memory(page, room, st);
+    lens
+}
+
+fn frames(page: &mut Page, room: Rect, bank: &FrameBank, shown: Shown, palette: &Palette) {
+    let count = bank.frames().min(MOST_FRAMES) as i32;
+    let shape = IVec2::new((Model::AtariSt.pixel_aspect() * AtariSt::WIDTH as i32).round(), bank.height() as i32);
+    let size_in = |columns: i32| {
+        let cell = (room.size + GAP) / IVec2::new(columns, (count + columns - 1) / columns) - GAP;
+        cell.min(IVec2::new(cell.y * shape.x / shape.y, cell.x * shape.y / shape.x))
+    };
+    let columns = (1..=count).max_by_key(|&columns| size_in(columns).x).unwrap_or(1);
+    let size = size_in(columns);
+    let corner = room.corner + IVec2::X * (room.size.x + GAP.x - columns * (size.x + GAP.x)) / 2;
+    let step = (AtariSt::WIDTH * 2 / 3).div_ceil(size.x as usize);
+    let samples = UVec2::new((AtariSt::WIDTH / step) as u32, bank.height().div_ceil(step) as u32);
+    for frame in 0..count {
+        let place = Rect { corner: corner + (size + GAP) * IVec2::new(frame % columns, frame / columns), size };
+        let is_shown = frame as usize == shown.frame;
+        if is_shown {
+            page.frame(place, ACCENT);
+        }
+        let mut thumbnail = page.inset(place, samples, NIGHT);
+        for y in 0..samples.y as usize {
+            // The rows that are on screen keep their full light.
+            let is_lit = is_shown && (shown.top..shown.top + AtariSt::HEIGHT).contains(&(y * step));
+            let palette = Palette {
+                guns: palette.guns.map(|gun| gun.map(|level| if is_lit { level } else { level / 8 * 5 })),
+                ..*palette
+            };
+            let mut indices = [0; AtariSt::WIDTH];
+            let indices = &mut indices[..samples.x as usize];
+            indices
+                .iter_mut()
+                .enumerate()
+                .for_each(|(x, index)| *index = bank.pixel(frame as usize, x * step, y * step));
+            palette.resolve(indices, thumbnail.row_mut(y));
+        }
+    }
+}
+
+fn memory(page: &mut Page, mut room: Rect, st: &AtariSt) {
+    let bytes = st.bank().map_or(0, FrameBank::bytes);
+    let note = format_args!("frames take {} of {} kB", bytes / 1024, AtariSt::RAM_BYTES / 1024);
+    let map = page.section(&mut room, MAP_HEIGHT, "Memory", note);
+    page.fill(map, WELL);
+    let mut mark = |start: usize, length: usize, color| {
+        let [start, end] =
+            [start, start + length].map(|address| (address * map.size.x as usize / AtariSt::RAM_BYTES) as i32);
+        page.fill(Rect::new(map.corner.x + start, map.corner.y, (end - start - 1).max(1), MAP_HEIGHT), color);
+    };
+    mark(0, AtariSt::BANK_ADDRESS, FAINT);
+    mark(AtariSt::SCREEN_ADDRESS, AtariSt::RAM_BYTES - AtariSt::SCREEN_ADDRESS, PAPER);
+    let frames = st.bank().map_or(0, FrameBank::frames);
+    for frame in 0..frames {
+        let is_shown = st.shown().is_some_and(|shown| shown.frame == frame);
+        mark(AtariSt::BANK_ADDRESS + frame * bytes / frames, bytes / frames, if is_shown { ACCENT } else { SIGNAL });
+    }
+    let legend = [(FAINT, "program"), (SIGNAL, "frames"), (ACCENT, "on show"), (PAPER, "screen")];
+    legend.into_iter().fold(room.corner - IVec2::Y, |corner, (color, name)| colors::chip(page, corner, color, name));
+}

@@ -1,0 +1,202 @@
+//! The X-ray: the running picture on one side, and on the other what its machine holds at that instant.
+//!
+//! There is one inspector for each machine. It reads memory and registers and knows no effect, so a new effect only
+//! brings its [`Lesson`](crate::effect::Lesson) and its [`Trick`] switch.
+#![deny(clippy::float_arithmetic)]
+
+mod amiga;
+mod atari_st;
+mod colors;
+mod consoles;
+mod focus;
+pub mod layout;
+mod lesson;
+mod page;
+mod vic20;
+mod voices;
+
+use std::time::Duration;
+
+use glam::{IVec2, UVec2};
+
+pub use colors::Lens;
+use focus::{Focus, Spot};
+use layout::{LINE, PANEL, Zoom};
+use page::{FAINT, MUTED, NIGHT, Page, width};
+
+use crate::effect::Trick;
+use crate::machine::{self, Frame, Model, Rack};
+use crate::math::{Fixed, Time};
+use crate::monitor::{ACCENT, Canvas, Cutout, Look, Monitor, PAPER, Rect, Scene, Screen};
+use crate::show::Show;
+use crate::sound::Scopes;
+
+/// What the viewer does in the X-ray.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Probe {
+    /// The mouse, in the canvas's pixels.
+    pub pointer: Option<UVec2>,
+    /// Rows by which keys have moved the beam line.
+    pub beam_nudge: i32,
+    /// The trick's switch.
+    pub trick: Trick,
+    /// What the last frame took to draw. Exports leave it out, to stay reproducible.
+    pub cost: Option<Duration>,
+}
+
+/// What an inspector looks at.
+struct Sight<'a> {
+    frame: &'a Frame,
+    /// The pixel under the beam.
+    column: usize,
+    row: usize,
+    /// A place beside the picture for a chart of its rows, if there is room.
+    gutter: Option<Rect>,
+}
+
+/// Scratch space, and what the mouse last picked, so that it can leave the picture for the panel. Without a mouse the
+/// X-ray depends on time alone.
+#[derive(Debug)]
+pub(crate) struct Xray {
+    page: Page,
+    scopes: Scopes,
+    /// For each machine, a frame as it is seen through a [`Lens`].
+    seen: [Frame; 5],
+    spot: Option<Spot>,
+    layer: Option<&'static str>,
+}
+
+impl Default for Xray {
+    fn default() -> Self {
+        Self {
+            page: Page::default(),
+            scopes: Scopes::default(),
+            seen: Model::ALL.map(Frame::new),
+            spot: None,
+            layer: None,
+        }
+    }
+}
+
+impl Xray {
+    /// Runs the machines of the part at `time`, and fills the page with what one of them holds.
+    pub fn examine<'a>(
+        &'a mut self,
+        show: &Show,
+        time: Time,
+        probe: &Probe,
+        rack: &'a mut Rack,
+        canvas: UVec2,
+    ) -> Plate<'a> {
+        let (part, zoom) = (show.part_at(time), Zoom::new(canvas));
+        let moment = show.moment(part, time);
+        let pointer = probe.pointer.map(|pointer| pointer.min(canvas).as_ivec2());
+        if pointer.is_none() {
+            (self.spot, self.layer) = (None, None);
+        }
+        let focus = Focus::new(part, &moment, zoom, pointer, probe.beam_nudge, &mut self.spot);
+        let model = focus.model;
+        part.run(model, &moment, probe.trick, rack);
+        for &(other, _) in focus.screens.iter().filter(|&&(other, _)| other != model) {
+            part.run(other, &moment, Trick::On, rack);
+        }
+
+        let page = &mut self.page;
+        page.begin(pointer.map(|pointer| zoom.undo(pointer)));
+        lesson::draw(page, part, part.layers_at(model, &moment), time, probe.trick, &mut self.layer);
+        let mut room = PANEL;
+        header(page, room.take_top(LINE + 5), model, probe.cost);
+        let gutter = part.machine().map(layout::gutter);
+        let sight =
+            Sight { frame: rack.frame(model), column: focus.pixel.x as usize, row: focus.pixel.y as usize, gutter };
+        let body = room.take_top(room.size.y - voices::HEIGHT);
+        let lens = match model {
+            Model::Amiga => amiga::inspect(page, body, &rack.amiga, &sight),
+            Model::AtariSt => atari_st::inspect(page, body, &rack.atari_st, &sight),
+            Model::Tic80 => consoles::inspect_tic80(page, body, &rack.tic80, &sight),
+            Model::Pico8 => consoles::inspect_pico8(page, body, &rack.pico8, &sight),
+            Model::Vic20 => vic20::inspect(page, body, &rack.vic20, &sight),
+        };
+        show.soundtrack().scopes(model, time, &mut self.scopes);
+        voices::draw(page, room, model, &self.scopes);
+        page.frame(focus.stage, FAINT);
+        match part.machine() {
+            Some(_) => beam_number(page, focus.stage, &sight),
+            None => {
+                _ = page.text(
+                    focus.stage.corner.with_y(focus.stage.end().y + 1),
+                    MUTED,
+                    "Point at a screen to look into it.",
+                )
+            }
+        }
+
+        let seen = &mut self.seen[model as usize];
+        lens.inspect(|lens| lens.apply(rack.frame(model), seen));
+        let screens = focus.screens.iter().map(|&(other, placement)| {
+            let frame = if other == model && lens.is_some() { &self.seen[model as usize] } else { rack.frame(other) };
+            Screen { frame, placement, cutout: Cutout::Whole }
+        });
+        Plate { page: &self.page, scene: Scene { screens: screens.collect(), ..Scene::default() }, focus, zoom }
+    }
+}
+
+/// An X-ray that is ready to be shown.
+pub(crate) struct Plate<'a> {
+    page: &'a Page,
+    scene: Scene<'a>,
+    focus: Focus,
+    zoom: Zoom,
+}
+
+impl Plate<'_> {
+    /// Writes every pixel of the canvas that it was taken for.
+    pub fn show(&self, look: Look, monitor: &mut Monitor, canvas: &mut Canvas) {
+        self.page.show(self.zoom, monitor, canvas);
+        let stage = &mut canvas.part(self.zoom.apply(self.focus.stage));
+        monitor.draw(&self.scene, look, stage);
+
+        let Some(screen) = self.focus.screen else { return };
+        let stroke = (self.zoom.page.size.y / 360).max(1);
+        if self.scene.screens.len() > 1 {
+            stage.outline(screen.grown(stroke), stroke, ACCENT);
+        }
+        let size = self.focus.model.size().as_ivec2();
+        let spot = screen.corner + (self.focus.pixel * 2 + 1) * screen.size / (size * 2) - stroke / 2;
+        let beam = Rect::new(screen.corner.x, spot.y, screen.size.x, stroke);
+        // A dark edge keeps the line visible on any picture.
+        stage.shade(Rect::new(beam.corner.x, spot.y - stroke, beam.size.x, 3 * stroke), NIGHT, Fixed::HALF);
+        stage.fill(beam, ACCENT);
+        stage.fill(Rect::new(spot.x, spot.y - 3 * stroke, stroke, 7 * stroke), ACCENT);
+    }
+}
+
+fn header(page: &mut Page, place: Rect, model: Model, cost: Option<Duration>) {
+    let (name, limits) = match model {
+        Model::Amiga => ("Amiga 500", "512 kB, 4096 colors"),
+        Model::AtariSt => ("Atari ST", "1 MB, 16 of 512 colors"),
+        Model::Tic80 => ("TIC-80", "16 kB of VRAM, 16 colors"),
+        Model::Pico8 => ("PICO-8", "8 kB of VRAM, 16 colors"),
+        Model::Vic20 => ("VIC-20", "5.5 kB, no bitmap"),
+    };
+    let corner = page.text(place.corner, PAPER, name);
+    page.text(corner + IVec2::X * 6, MUTED, limits);
+    if let Some(micros) = cost.map(|cost| cost.as_micros()) {
+        let cost = format_args!("{}.{:02} ms to draw", micros / 1000, micros % 1000 / 10);
+        page.text_before(place.end().with_y(place.corner.y), ACCENT, cost);
+    }
+}
+
+/// Tags the beam with its line, as the machine counts them.
+fn beam_number(page: &mut Page, picture: Rect, sight: &Sight) {
+    let first_line = match sight.frame.model() {
+        Model::Amiga => machine::amiga::FIRST_LINE,
+        Model::Vic20 => machine::vic20::FIRST_LINE,
+        _ => 0,
+    };
+    let y = picture.corner.y + (2 * sight.row + 1) as i32 * picture.size.y / (2 * sight.frame.height()) as i32;
+    let line = first_line + sight.row;
+    let tag = Rect::new(picture.corner.x - width(line) - 4, y - 5, width(line) + 4, LINE);
+    page.fill(tag, ACCENT);
+    page.text(tag.corner + IVec2::new(2, -1), NIGHT, line);
+}
