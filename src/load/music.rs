@@ -28,8 +28,10 @@ pub fn read(path: &Path, length: Option<Time>) -> Result<Recording> {
 }
 
 fn decode(path: &Path, length: Time) -> Result<Recording> {
-    let mut decoder = rodio::Decoder::try_from(File::open(path)?)
-        .map_err(|_| anyhow!("it is damaged, or is not WAV, FLAC, Ogg Vorbis or MP3"))?;
+    let file = File::open(path)?;
+    // rodio panics on an MP3 that ends before its first sound, as a broken download can.
+    let decoder = std::panic::catch_unwind(|| rodio::Decoder::try_from(file).ok());
+    let mut decoder = decoder.ok().flatten().context("it is damaged, or is not PCM WAV, FLAC, Ogg Vorbis or MP3")?;
     let (rate, stated) = (decoder.sample_rate(), decoder.total_duration());
     ensure!(RATES.contains(&rate.get()), "its sample rate of {rate} Hz is not from 1 to 384 kHz");
     let shares = downmix(decoder.channels().get().into());

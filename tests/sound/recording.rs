@@ -135,7 +135,7 @@ fn a_file_that_is_not_music_is_named() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn each_compressed_format_keeps_its_pitch_level_and_length() {
+fn each_compressed_format_keeps_its_pitch_level_and_length_and_can_be_cut_short() {
     let folder = tempfile::tempdir().unwrap();
     let source = write_wav(folder.path(), 44_100, &[440.0, 440.0]);
     for name in ["a.flac", "a.ogg", "a.mp3"] {
@@ -145,6 +145,11 @@ fn each_compressed_format_keeps_its_pitch_level_and_length() {
         let spectrum =
             Spectrum::of(&render(&play(&path), 48_000, Time::from_millis(300), Time::from_millis(400)), 48_000);
         assert!(spectrum.cents_from(440.0).abs() < 1.0 && (spectrum.amplitude(440.0) - 0.5).abs() < 0.04, "{name}");
+        let bytes = std::fs::read(&path).unwrap();
+        for kept in (0..1000).step_by(50) {
+            std::fs::write(&path, &bytes[..kept]).unwrap();
+            assert!(music::read(&path, None).ok().is_none_or(|start| start.length() < Time::from_millis(500)));
+        }
     }
 }
 
