@@ -1,0 +1,119 @@
+//! Every effect into its machine's memory, and every machine's memory to RGBA.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use rasterline::effect::sphere::{self, Sphere};
+use rasterline::effect::tunnel::{self, Tunnel};
+use rasterline::effect::tunnel_pico8::{self, TunnelPico8};
+use rasterline::effect::{Effect, Trick};
+use rasterline::load::{Recipe, effect_names};
+use rasterline::machine::{AtariSt, Frame, Machine, Model, Mounted, Pico8, Rack, Tic80, amiga::Amiga, vic20::Vic20};
+use rasterline::math::{Fixed, Time};
+use rasterline::show::Show;
+
+/// Times `effect` over the 18 seconds from `start`, with the article's settings as `direct` changes them.
+fn effect<E: Effect>(c: &mut Criterion, name: &str, effect: &E, start: i64, direct: impl Fn(&mut E::Settings)) {
+    let mut machine = E::Machine::default();
+    let mut frames = (60 * start..60 * (start + 18)).cycle();
+    c.bench_function(&format!("effect/{name}"), |b| {
+        b.iter(|| {
+            let mut settings = effect.settings_at(Time::of_frame(frames.next().unwrap(), 60));
+            direct(&mut settings);
+            machine.reset();
+            effect.draw(&settings, Trick::On, black_box(&mut machine));
+        });
+    });
+}
+
+fn alone(effect: &str) -> Show {
+    Recipe { effect: Some(effect.into()), ..Recipe::default() }.load().unwrap()
+}
+
+/// Draws those layers of a part that `wanted` names, and merges their work.
+fn draw<M: Mounted>(show: &Show, time: Time, wanted: impl Fn(&str) -> bool, rack: &mut Rack) {
+    let part = show.part_at(time);
+    let moment = show.moment(part, time);
+    M::in_rack(rack).reset();
+    for layer in part.layers_at(M::MODEL, &moment).filter(|layer| wanted(layer.name())) {
+        layer.draw(&moment, Trick::On, rack);
+    }
+    M::in_rack(rack).finish();
+}
+
+/// Times one layer of a show over the four seconds from `start`.
+fn layer<M: Mounted>(c: &mut Criterion, name: &str, show: &Show, start: i64) {
+    let mut rack = Rack::default();
+    let mut frames = (60 * start..60 * (start + 4)).cycle();
+    c.bench_function(&format!("effect/{name}"), |b| {
+        b.iter(|| {
+            draw::<M>(show, Time::of_frame(frames.next().unwrap(), 60), |layer| layer == name, black_box(&mut rack))
+        });
+    });
+}
+
+fn scanout<M: Mounted>(c: &mut Criterion, suffix: &str, effect: &str) {
+    let show = alone(effect);
+    let mut racks = [106, 112, 118].map(|second| {
+        let mut rack = Rack::default();
+        draw::<M>(&show, Time::from_seconds(second), |_| true, &mut rack);
+        rack
+    });
+    let mut turns = (0..racks.len()).cycle();
+    let mut frame = Frame::new(M::MODEL);
+    let mut pixels = frame.to_rgba();
+    c.bench_function(&format!("scanout/{}{suffix}", M::MODEL), |b| {
+        b.iter(|| {
+            M::in_rack(&mut racks[turns.next().unwrap()]).scan_out(&mut frame);
+            frame.write_rgba(black_box(&mut pixels));
+        });
+    });
+}
+
+fn amiga(c: &mut Criterion) {
+    for (name, _) in effect_names().filter(|&(_, model)| model == Model::Amiga) {
+        layer::<Amiga>(c, name, &alone(name), 2);
+    }
+    let show = Recipe::default().load().unwrap();
+    for name in ["sky", "logo", "marquee"] {
+        layer::<Amiga>(c, name, &show, 48);
+    }
+    scanout::<Amiga>(c, "", "chessboard");
+}
+
+fn vic20(c: &mut Criterion) {
+    for (name, _) in effect_names().filter(|&(_, model)| model == Model::Vic20) {
+        layer::<Vic20>(c, name, &alone(name), 4);
+    }
+    scanout::<Vic20>(c, "", "plasma");
+    scanout::<Vic20>(c, "-splits", "splits");
+}
+
+fn atari_st(c: &mut Criterion) {
+    let shaded = sphere::Options { frames: 24, even: true, round: true, shaded: true, palettes: Vec::new() };
+    let mut group = c.benchmark_group("precalc");
+    for (name, options) in [("sphere", sphere::Options::default()), ("sphere-shaded", shaded)] {
+        group.throughput(Throughput::Elements(options.frames as u64));
+        group.bench_function(name, |b| b.iter(|| Sphere::new(black_box(options.clone()))));
+    }
+    group.finish();
+    let sphere = Sphere::new(sphere::Options::default());
+    effect(c, "sphere", &sphere, 0, |_| {});
+    scanout::<AtariSt>(c, "", "sphere");
+}
+
+fn tic80(c: &mut Criterion) {
+    let tunnel = Tunnel::new(tunnel::Options::default());
+    effect(c, "tunnel", &tunnel, 106, |_| {});
+    effect(c, "tunnel-solid", &tunnel, 106, |settings| (settings.solid, settings.relief) = (Fixed::ONE, Fixed::HALF));
+    scanout::<Tic80>(c, "", "tunnel");
+}
+
+fn pico8(c: &mut Criterion) {
+    let tunnel = TunnelPico8::new(tunnel_pico8::Options::default());
+    effect(c, "tunnel-pico8", &tunnel, 21, |_| {});
+    scanout::<Pico8>(c, "", "tunnel-pico8");
+}
+
+criterion_group!(benches, amiga, atari_st, tic80, pico8, vic20);
+criterion_main!(benches);

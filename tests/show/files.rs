@@ -1,0 +1,174 @@
+//! Show files as people write, save and break them.
+
+use std::fs;
+
+use glam::UVec2;
+use proptest::prelude::*;
+use rasterline::load::{Recipe, Source};
+use rasterline::math::Time;
+use rasterline::render::Renderer;
+use rasterline::show::{JoinStyle, Show};
+
+use crate::{Workshop, alone, built_in, in_repository, instants, render, seeded};
+
+const SMALL: UVec2 = UVec2::new(128, 72);
+
+fn assert_same(one: &Show, other: &Show) {
+    assert_eq!(one.length(), other.length());
+    let mut renderer = Renderer::default();
+    let (mut streams, mut sounds) = ([one, other].map(|show| show.soundtrack().stream(48_000)), [[[0.0; 2]; 480]; 2]);
+    for time in instants(one, 1).step_by(3) {
+        assert!(render(&mut renderer, one, time, SMALL) == render(&mut renderer, other, time, SMALL), "at {time}");
+        for (stream, sound) in streams.iter_mut().zip(&mut sounds) {
+            stream.seek(time);
+            stream.fill(sound);
+        }
+        assert_eq!(sounds[0], sounds[1], "at {time}");
+    }
+}
+
+#[test]
+fn an_unpacked_show_is_the_built_in_one() {
+    for source in [Source::Main, Source::Intro] {
+        let folder = tempfile::tempdir().unwrap();
+        let destination = folder.path().join("Zoë's show");
+        Recipe { source: source.clone(), ..Recipe::default() }.unpack(&destination).unwrap();
+        let unpacked = built_in(Source::File(destination.join("show.toml")));
+        assert_same(&unpacked, &built_in(source));
+        assert!(unpacked.files().contains(&destination.join("rasterline.score")));
+    }
+}
+
+#[test]
+fn unpacking_writes_nothing_if_any_file_is_in_the_way() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("show.toml"), "mine").unwrap();
+    let error = Recipe::default().unpack(folder.path()).unwrap_err().to_string();
+    assert!(error.contains("show.toml already exists"), "{error}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.path().join("show.toml")).unwrap(), "mine");
+}
+
+#[test]
+fn files_saved_on_windows_give_the_same_show() {
+    let workshop = Workshop::new();
+    let as_notepad =
+        |name: &str| format!("\u{feff}\n{}\n", fs::read_to_string(workshop.path(name)).unwrap()).replace('\n', "\r\n");
+    let utf16: Vec<_> = as_notepad("texts/dycp.txt").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(workshop.path("texts/dycp.txt"), utf16).unwrap();
+    for name in ["rasterline.score", "texts/chessboard.txt", "texts/plasma.txt", "texts/scroller.txt"] {
+        fs::write(workshop.path(name), as_notepad(name)).unwrap();
+    }
+    fs::rename(workshop.path("pictures/sea.iff"), workshop.path("pictures/La mer d'été.IFF")).unwrap();
+    let file = as_notepad("show.toml").replace("pictures/sea.iff", r"pictures\\La mer d'été.IFF");
+    assert_same(&workshop.load(file).unwrap(), &built_in(Source::Main));
+}
+
+/// Files that users have saved must always open. These are never edited.
+#[test]
+fn a_show_of_format_1_opens_whole() {
+    let show = built_in(Source::File(in_repository("tests/shows/format-1/show.toml")));
+    assert_eq!((show.parts().len(), show.length().unwrap().to_string()), (12, "3:24.8".into()));
+    assert_eq!(show.warnings(), [""; 0]);
+}
+
+#[test]
+fn mistakes_name_the_file_the_line_and_the_cause() {
+    let workshop = Workshop::new();
+    let cases = [
+        ("effect = 'tunel'", "line 8: there is no effect `tunel`; did you mean `tunnel`?"),
+        ("efect = 'tunnel'", "line 8: there is no key `efect`; did you mean `effect`?"),
+        ("effect = 'tunnel'\nswril = 1", "line 9: there is no key `swril`; did you mean `swirl`?"),
+        ("effect = 'tunnel'\nswirl = 9", "line 9: `swirl` must be a number from 0 to 8"),
+        ("effect = 'tunnel'\nswirl = nan", "line 9: `swirl` must be a number from 0 to 8"),
+        ("effect = 'tunnel'\nswirl = [[2, 1],\n[1, 0]]", "line 10: `swirl` must be keyed in order"),
+        ("effect = 'tunnel'\nswirl = [[0, 1, 'smoth']]", "line 9: there is no ease `smoth`; did you mean `smooth`?"),
+        ("effect = 'tunnel'\nglow = { follow = 'tic-kik', amount = 1 }", "did you mean `tic-kick`?"),
+        ("effect = 'sphere'\npalettes = ['000 888']", "line 9: `888` is not one of this machine's colors"),
+        ("effect = 'splits'\npalettes = ['']", "line 9: `palettes` must be a list of palettes"),
+        ("effect = 'picture'\npicture = 'gone.png'", "line 9: cannot read"),
+        ("effect = 'picture'\npicture = 'show.toml'", "line 9: cannot show"),
+        ("effect = 'tunnel\n", "line 8: "),
+        ("effect = 'dycp'\ntext = 'hi'\npalettes = ['red']\ntravel = { per_bar = 0.01 }", "limit of two hours"),
+    ];
+    for (layer, expected) in cases {
+        let error = format!("{:#}", workshop.load_layer(layer).unwrap_err());
+        assert!(error.contains("mine.toml, line ") && error.contains(expected), "{error}");
+    }
+    for (file, expected) in [
+        (b"format = 2".to_vec(), "from a newer rasterline"),
+        (b"format = 1\ntitle = 'Zo\xeb'".to_vec(), "line 2: this is not UTF-8 text"),
+        (vec![b'\n'; (1 << 20) + 1], "over the limit of 1 MB"),
+    ] {
+        let error = format!("{:#}", workshop.load(file).unwrap_err());
+        assert!(error.contains("mine.toml") && error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn parts_play_in_any_order_length_and_tempo() {
+    let workshop = Workshop::new();
+    let file = fs::read_to_string(workshop.path("show.toml")).unwrap().replace("tempo = 150", "tempo = 97.5");
+    let mut pieces: Vec<_> = file.split("[[part]]").map(|part| part.replace("\nbars = 12\n", "\nbars = 1\n")).collect();
+    pieces[1..].reverse();
+    let show = workshop.load(pieces.join("[[part]]")).unwrap();
+    assert_eq!((show.parts()[0].name(), show.part_named("sphere").unwrap().length()), ("finale", show.tempo().bar()));
+    assert!(show.parts().iter().all(|part| part.join().style == JoinStyle::Wipe));
+
+    let mut renderer = Renderer::default();
+    let before = show.part_named("tunnel").unwrap().start() - Time::from_millis(250);
+    let wiping = render(&mut renderer, &show, before, SMALL);
+    // The PICO-8 is square, so only the tunnel reaches the picture's edge.
+    let edge_is_lit = |row: usize| wiping[row * 128 + 8].rgb().luma() > 0;
+    assert!(edge_is_lit(4) && !edge_is_lit(68));
+}
+
+#[test]
+fn a_text_is_spelled_as_plainly_as_needed_and_one_warning_names_the_rest() {
+    let frame = |text: &str| {
+        let show = Recipe { text: Some(text.into()), ..alone("dycp") }.load().unwrap();
+        (Renderer::default().native(&show, Time::from_seconds(2)).cloned(), show.warnings().to_vec())
+    };
+    assert!(frame("\u{feff}“łódź” – it’s\r\n\r\nhere") == frame("\"LóDŹ\" - IT'S\nHERE"));
+    let (_, warnings) = frame("a \u{e000} b \u{e000}");
+    assert!(warnings.len() == 1 && warnings[0].matches("U+E000").count() == 1, "{warnings:?}");
+}
+
+#[test]
+fn a_dropped_file_is_known_by_its_extension() {
+    let workshop = Workshop::new();
+    fs::write(workshop.path("NOTE.TXT"), "Hello").unwrap();
+    let mut recipe = alone("tunnel");
+    for name in ["NOTE.TXT", "Me.JPG", "tune.Mp3", "show.toml"] {
+        recipe.take_file(&workshop.path(name)).unwrap();
+    }
+    let expected = Recipe {
+        source: Source::File(workshop.path("show.toml")),
+        text: Some("Hello".into()),
+        picture: Some(workshop.path("Me.JPG")),
+        music: Some(workshop.path("tune.Mp3")),
+        ..Recipe::default()
+    };
+    assert_eq!(recipe, expected);
+    assert!(recipe.take_file(&workshop.path("notes.docx")).unwrap_err().to_string().contains("notes.docx"));
+}
+
+#[test]
+fn a_damaged_show_file_plays_or_is_refused_with_its_line() {
+    let workshop = Workshop::new();
+    let file = include_str!("../../assets/intro.toml");
+    fs::write(workshop.path("texts/intro.txt"), "Hello").unwrap();
+    let words: Vec<_> = file.split_inclusive([' ', '\n']).collect();
+    let odd = ["0 ", "-1\n", "1e9\n", "99999, ", "-0.001, ", "\"end\", ", "[]\n", "{}\n", "\"\"\n", "inf\n", ""];
+    let damage =
+        (0..words.len(), prop_oneof![proptest::sample::select(odd.to_vec()), proptest::sample::select(words.clone())]);
+    proptest!(seeded(200), |((place, word) in damage)| {
+        match workshop.load([&words[..place], &[word], &words[place + 1..]].concat().concat()) {
+            Ok(show) => {
+                let mut renderer = Renderer::default();
+                instants(&show, 1).step_by(4).take(8).for_each(|time| drop(render(&mut renderer, &show, time, SMALL)));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("mine.toml, line "), "{:#}", error),
+        }
+    });
+}
