@@ -8,7 +8,7 @@
 //!
 //! The original has two characters a column, and scrolls in steps of two pixels with the origin register and a shifted
 //! font. Our letters are twice as tall and may straddle two columns, which takes six characters and scrolls by single
-//! pixels. The glow behind them is ours.
+//! pixels. The raster bars behind them are ours.
 
 use super::ribbon::Ribbon;
 use super::{Effect, Lesson, Trick};
@@ -29,6 +29,7 @@ const LAYOUT: Layout = Layout {
 };
 const MIDDLE: usize = vic20::LINES / 2;
 
+const RASTER_BARS: usize = 9;
 const GLYPH_LINES: usize = 9;
 const LETTER_LINES: usize = 2 * GLYPH_LINES;
 const STRIP_CELLS: usize = 6;
@@ -57,9 +58,9 @@ settings! {
         open: [0..=1],
         /// Pairs of pixels that the bars have moved.
         bars: [..],
-        /// The palette of the glow.
+        /// The palette of the first raster bar; each of the others takes the next.
         palette: [..],
-        /// How bright the glow is.
+        /// How bright the raster bars are.
         glow: [0..=1],
     }
 }
@@ -79,9 +80,32 @@ struct Strip {
 }
 
 impl Dycp {
-    /// Scrolls a text over a glow in these ramps, each from dark to light.
+    /// Scrolls a text over raster bars in these ramps, each from dark to light.
     pub fn new(text: &str, ramps: Palettes<VicColor>) -> Self {
         Self { ribbon: Ribbon::new(fonts::dycp(), text, vic20::WIDTH as i32), ramps }
+    }
+
+    /// The background of each line: a ring of bars that turns between the borders, drawn from back to front.
+    fn raster_bars(&self, settings: &Settings, parted: usize) -> [VicColor; vic20::LINES] {
+        let mut turns: [_; RASTER_BARS] = std::array::from_fn(|bar| {
+            let turn = Fixed::ratio(bar as i64, RASTER_BARS as i64) - settings.phase / 3;
+            (sine_table::wave(turn + Fixed::ratio(1, 4)), turn, bar as i32)
+        });
+        turns.sort_unstable();
+        let mut lines = [VicColor::BLACK; vic20::LINES];
+        for (nearness, turn, bar) in turns {
+            let ramp = self.ramps.cyclic(settings.palette + Fixed::int(bar));
+            let middle = ((sine_table::wave(turn) - Fixed::HALF) * (parted as i32 * 7 / 4)).round() + MIDDLE as i32;
+            let radius = (nearness * 14).round() + 6;
+            let brightness = ((nearness + Fixed::HALF) * settings.glow * 170).floor();
+            for out in 1 - radius..radius {
+                let level = brightness * (radius * radius - out * out) / (radius * radius);
+                if let Some(line) = lines.get_mut((middle + out) as usize) {
+                    *line = VicColor::shade(ramp, level as u8, out.unsigned_abs() as usize);
+                }
+            }
+        }
+        lines
     }
 
     /// Copies the letters on screen into their columns' strips, and returns the font that this took.
@@ -142,7 +166,7 @@ impl Effect for Dycp {
             open: Fixed::ONE,
             bars: frames,
             palette: Fixed::ZERO,
-            glow: Fixed::ratio(1, 3),
+            glow: Fixed::ratio(2, 3),
         }
     }
 
@@ -194,22 +218,11 @@ impl Effect for Dycp {
             Cell { code: code as u8, color: LETTER_COLORS[(column + color_shift) / 6 % 4], multicolor: false }
         });
 
-        let ramp = self.ramps.cyclic(settings.palette);
-        let (glow, drift) = (settings.glow.narrow(8) as usize, sine_table::step(settings.phase));
+        let backdrop = self.raster_bars(settings, parted);
         vic.rasters(|y| match bar_line(y) {
             Some(_) => Colors { border: VicLowColor::new(4), auxiliary: VicColor::new(10), ..Colors::default() },
             None if y < bar_tops[0] || y > bar_tops[1] => Colors::default(),
-            None => {
-                // Brightest beside the bars, in ripples that run toward the middle.
-                let out = y.abs_diff(MIDDLE);
-                let level = out * out * 256 / (parted * parted).max(1)
-                    * (384 + usize::from(sine_table::at(8 * out + 2 * drift)))
-                    / 640;
-                Colors {
-                    background: VicColor::shade(ramp, (level * glow / 256).min(255) as u8, out),
-                    ..Colors::default()
-                }
-            }
+            None => Colors { background: backdrop[y], ..Colors::default() },
         });
     }
 }

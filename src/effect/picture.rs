@@ -6,6 +6,9 @@
 //! it leaves.
 //!
 //! **The limit.** The bitmap takes 4,000 of the machine's 5,120 bytes.
+//!
+//! A color arrives one pixel after its cycle begins, which frays the original's edges. Our stores land under a column
+//! of black cells on each side.
 
 use std::sync::Arc;
 
@@ -17,19 +20,22 @@ use crate::palette::{VicColor, VicLowColor};
 use crate::settings;
 
 const LAYOUT: Layout = Layout {
-    x: 36,
+    x: 28,
     line: 90,
-    columns: 25,
+    columns: COLUMNS + 2,
     rows: 10,
     cell_height: 16,
     matrix: Address::cpu(0x0200),
     characters: Address::cpu(0x1000),
 };
+const COLUMNS: usize = 25;
 const LINES: usize = 160;
-const CELLS: usize = LAYOUT.columns * LAYOUT.rows;
+const CELLS: usize = COLUMNS * LAYOUT.rows;
+/// The character after the bitmap is solid, for the columns at the sides.
+const SIDE: Cell = Cell { code: CELLS as u8, color: VicLowColor::BLACK, multicolor: false };
 
-/// The cycles whose stores reach the screen before the picture, at its left edge and at its right edge.
-const CYCLES: [usize; 3] = [9, 15, 65];
+/// The cycles whose stores reach the screen before the cells, under the left column and under the right one.
+const CYCLES: [usize; 3] = [8, 14, 66];
 
 settings! {
     /// What a show can turn.
@@ -54,10 +60,10 @@ impl Picture {
     /// Shows a picture.
     pub fn new(picture: Arc<VicPicture>) -> Self {
         let character = |cell: usize| {
-            let (left, top) = (cell % LAYOUT.columns * 4, cell / LAYOUT.columns * 16);
+            let (left, top) = (cell % COLUMNS * 4, cell / COLUMNS * 16);
             std::array::from_fn(|line| (0..4).fold(0, |byte, x| byte << 2 | picture.pairs.get(left + x, top + line)))
         };
-        Self { characters: (0..CELLS).map(character).collect(), picture }
+        Self { characters: (0..CELLS).map(character).chain([[0xff; 16]]).collect(), picture }
     }
 
     fn line_colors(&self, y: usize, settings: &Settings) -> Colors {
@@ -93,12 +99,15 @@ impl Effect for Picture {
 
     fn draw(&self, settings: &Settings, trick: Trick, vic: &mut Vic20) {
         vic.open_screen(LAYOUT);
-        vic.fill_cells(|column, row| Cell {
-            code: (row * LAYOUT.columns + column) as u8,
-            color: self.picture.cells[row][column].lit(settings.light),
-            multicolor: true,
+        vic.fill_cells(|column, row| match column {
+            1..=COLUMNS => Cell {
+                code: (row * COLUMNS + column - 1) as u8,
+                color: self.picture.cells[row][column - 1].lit(settings.light),
+                multicolor: true,
+            },
+            _ => SIDE,
         });
-        let (characters, _) = vic.memory.reserve("bitmap", LAYOUT.characters, 16 * CELLS).as_chunks_mut::<16>();
+        let (characters, _) = vic.memory.reserve("bitmap", LAYOUT.characters, 16 * (CELLS + 1)).as_chunks_mut::<16>();
         characters.copy_from_slice(&self.characters);
 
         // A closed line is wiped to background: black, or white where it edges the opening.
@@ -109,7 +118,7 @@ impl Effect for Picture {
             let colors = if from_edge >= closed {
                 self.line_colors(if trick == Trick::On { y } else { LINES / 2 }, settings)
             } else {
-                characters[y / 16 * LAYOUT.columns..][..LAYOUT.columns].iter_mut().for_each(|cell| cell[y % 16] = 0);
+                characters[y / 16 * COLUMNS..][..COLUMNS].iter_mut().for_each(|cell| cell[y % 16] = 0);
                 let background = if from_edge + 1 == closed { VicColor::WHITE } else { VicColor::BLACK };
                 Colors { background, border: VicLowColor::BLACK, ..Colors::default() }
             };

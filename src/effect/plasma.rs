@@ -72,8 +72,8 @@ settings! {
         rows: [0..=3],
         /// How much a slower sine bunches the waves up.
         warp: [0..=1],
-        /// Each sine's height, in levels.
-        swell: [0..=8],
+        /// Each sine's height, in levels. Above 8, hold `cycle` at a whole number.
+        swell: [0..=12],
         /// Which list of colors.
         palette: [..],
         /// The place in that list.
@@ -104,16 +104,12 @@ impl Plasma {
 
     /// Deals four consecutive colors of the list to the four pairs, and returns the level at which the first one lies.
     fn deal_colors(&self, settings: &Settings) -> (Colors, VicLowColor, usize) {
-        let (list, first) = (self.colors.cyclic(settings.palette), settings.cycle.floor());
-        let listed = |place: i64| list[place.rem_euclid(list.len() as i64) as usize];
-        let dealt = |turn: usize| -> [VicColor; 4] {
-            std::array::from_fn(|pair| listed(i64::from(first) + ((pair + 4 - turn) % 4) as i64))
-        };
-        // A color keeps its register as the list moves on, unless that would put a light one in a three-bit register.
-        let turn = first.rem_euclid(4) as usize;
-        let [_, border, _, character] = dealt(turn);
-        let turn = if border.low().and(character.low()).is_some() { turn } else { (turn + 1) % 4 };
-        let [background, border, auxiliary, character] = dealt(turn).map(|color| color.lit(settings.light));
+        let (list, first) = (self.colors.cyclic(settings.palette), i64::from(settings.cycle.floor()));
+        let mut window = [0, 1, 2, 3].map(|place| list[(first + place).rem_euclid(list.len() as i64) as usize]);
+        // If a light color would land in a three-bit register, all move on by one, and so do the levels.
+        let turn = usize::from(window[1].low().and(window[3].low()).is_none());
+        window.rotate_right(turn);
+        let [background, border, auxiliary, character] = window.map(|color| color.lit(settings.light));
         let colors = Colors { background, border: border.or_darker_low(), auxiliary, reverse: true };
         (colors, character.or_darker_low(), turn * DITHER_STEPS)
     }

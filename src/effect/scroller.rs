@@ -29,7 +29,8 @@ const LETTER_LINES: usize = 64;
 const COLUMN_CELLS: usize = LETTER_LINES / 16 + 1;
 /// The most lines by which a column can drop.
 const HIGHEST_WAVE: i32 = (16 * (ROWS - COLUMN_CELLS) + 15) as i32;
-const TOP: usize = (vic20::LINES - 16 * ROWS) / 2;
+const MIDDLE: usize = vic20::LINES / 2;
+const TOP: usize = MIDDLE - 16 * ROWS / 2;
 
 /// The pairs for a glyph's inks. Empty space is border, so that it joins the rest of the screen; the shadow is the
 /// character color, the face the auxiliary color and the highlight the background.
@@ -57,6 +58,8 @@ settings! {
         roll: [..],
         /// The palette of the letters; the backdrop takes the next.
         palette: [..],
+        /// Stripes of the backdrop that have rushed past.
+        rush: [..],
         /// How bright the backdrop is.
         glow: [0..=1],
         /// The share of the screen's height that the backdrop fills.
@@ -91,6 +94,25 @@ impl Scroller {
             }
         }
         Self { slices, text: columns, ramps }
+    }
+
+    /// Shades the letters' faces, and paints the border behind them as a striped floor and ceiling.
+    fn color_lines(&self, settings: &Settings, vic: &mut Vic20) {
+        let [face, backdrop] = [Fixed::ZERO, Fixed::ONE].map(|next| self.ramps.cyclic(settings.palette + next));
+        let (glow, rush) = (settings.glow.narrow(8) as usize, sine_table::step(settings.rush));
+        let reach = (settings.open * MIDDLE as i32).round() as usize;
+        let stripes: [_; MIDDLE + 1] = std::array::from_fn(|out| {
+            let stripe = usize::from(sine_table::at(120_000 / (out + 24) + rush));
+            let level = if out <= reach { (out + 48) * (stripe + 64) / 238 * glow / 256 } else { 0 };
+            VicColor::shade(backdrop, level.min(255) as u8, out).or_darker_low()
+        });
+        let drift = sine_table::step(settings.phase);
+        vic.rasters(|y| Colors {
+            background: VicColor::WHITE,
+            border: stripes[y.abs_diff(MIDDLE)],
+            auxiliary: VicColor::shade(face, sine_table::at(3 * y + drift), y),
+            reverse: false,
+        });
     }
 
     fn run(&self) -> Fixed {
@@ -139,13 +161,14 @@ impl Effect for Scroller {
         Settings {
             travel: (frames * 4).modulo(self.run()),
             phase: frames / 128,
-            wave: Fixed::ratio(1, 3),
+            wave: Fixed::HALF,
             rotate: during(1, progress * 4),
             modulate: during(2, strength),
             pipe: during(3, strength),
             roll: during(3, progress * 3),
             palette: Fixed::ZERO,
-            glow: Fixed::HALF,
+            rush: frames / 50,
+            glow: Fixed::ONE,
             open: Fixed::ONE,
         }
     }
@@ -182,7 +205,7 @@ impl Effect for Scroller {
             std::array::from_fn(|column| self.text.get(first + column).copied().unwrap_or(0));
         let drops: [usize; COLUMNS] = std::array::from_fn(|column| {
             let x = layout.x + 8 * column;
-            let wave = sine_table::wave(settings.phase + Fixed::ratio(x as i64, 420)) - Fixed::HALF;
+            let wave = sine_table::wave(settings.phase + Fixed::ratio(x as i64, 800)) - Fixed::HALF;
             ((wave * settings.wave + Fixed::HALF) * HIGHEST_WAVE).round() as usize
         });
         let first_code = |column: usize| 1 + (first + column) % COLUMNS * COLUMN_CELLS;
@@ -213,24 +236,5 @@ impl Effect for Scroller {
         vic.memory.store("line map", &map);
         vic.memory.store("sine", &sine_table::BYTES);
         self.color_lines(settings, vic);
-    }
-}
-
-impl Scroller {
-    fn color_lines(&self, settings: &Settings, vic: &mut Vic20) {
-        let [face, backdrop] = [Fixed::ZERO, Fixed::ONE].map(|next| self.ramps.cyclic(settings.palette + next));
-        let (glow, drift) = (settings.glow.narrow(8) as usize, sine_table::step(settings.phase));
-        let reach = (settings.open * (vic20::LINES / 2) as i32).round().max(1) as usize;
-        vic.rasters(|y| {
-            let out = y.abs_diff(vic20::LINES / 2);
-            let rim = if out <= reach { (out * 256 / reach).pow(3) >> 16 } else { 0 };
-            let level = rim * (384 + usize::from(sine_table::at(10 * out + 512 - 2 * drift))) / 640 * glow / 256;
-            Colors {
-                background: VicColor::WHITE,
-                border: VicColor::shade(backdrop, level.min(255) as u8, out).or_darker_low(),
-                auxiliary: VicColor::shade(face, sine_table::at(3 * y + drift), y),
-                reverse: false,
-            }
-        });
     }
 }

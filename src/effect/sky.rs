@@ -17,7 +17,7 @@ settings! {
     pub struct Settings {
         /// The row of the gradient's first color.
         top: [-512..=512],
-        /// The row of its last.
+        /// The row of its last, where the sky ends.
         bottom: [-512..=512],
         /// Which of the palettes; fractions blend two.
         palette: [0..=64],
@@ -58,7 +58,7 @@ impl Effect for Sky {
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
         let per_row = Fixed::ONE / (settings.bottom - settings.top);
-        for row in 0..ROWS {
+        for row in 0..settings.bottom.round().clamp(0, ROWS as i32) as usize {
             let shown = if trick == Trick::On { row } else { 0 };
             let position = (Fixed::int(shown as i32) - settings.top) * per_row;
             let fine = self.gradients.blend(settings.palette, |stops| Guns::along(stops, position));

@@ -17,7 +17,7 @@ use crate::palette::AmigaColor;
 use crate::settings;
 
 /// From the farthest stars to the nearest.
-pub(super) const STAR_COLORS: [AmigaColor; 6] = AmigaColor::list([0x225, 0x347, 0x56a, 0x89c, 0xbce, 0xfff]);
+pub(super) const STAR_COLORS: [AmigaColor; 6] = AmigaColor::list([0x336, 0x458, 0x67b, 0x9ad, 0xcdf, 0xfff]);
 
 /// The stretch of depth that stars fly through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Starfield {
     const ROUND: i32 = 133;
     /// Stars nearer than this to the line of flight would still be on screen when they start over.
     const CLEAR_RADIUS: i32 = 1500;
-    const RADIUS: i32 = 6000;
+    const RADIUS: i32 = 5000;
 }
 
 impl Default for Starfield {
@@ -177,7 +177,7 @@ impl Sky<'_> {
                 level.saturating_sub(if 2 * step < steps { 2 } else { 1 }),
             );
         }
-        let size = [IVec2::new(2, 1), IVec2::new(3, 2)][usize::from(level == 5)];
+        let size = [IVec2::new(2, 1), IVec2::new(3, 2)][usize::from(level >= 4)];
         for (x, y) in (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y))) {
             self.plot(head + IVec2::new(x, y), level);
         }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use super::catalog;
 use super::document::{Table, Value};
 use super::materials::Materials;
-use super::tracks::{self, TrackReader};
+use super::tracks::{SteadyTravel, TrackReader};
 use crate::art::fonts;
 use crate::effect::Settings;
 use crate::machine::Model;
@@ -169,11 +169,11 @@ fn build(layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result
     let choices: Vec<_> = catalog::EFFECTS.iter().map(|entry| (entry.0, entry)).collect();
     let &(name, build) = layer.require("effect")?.choice("effect", &choices)?;
     let effect = build(layer, materials)?;
-    let (Some(run), Some((start, per_bar))) = (effect.text_run(), tracks::steady_travel(layer)?) else {
+    let (Some(run), Some(travel)) = (effect.text_run(), SteadyTravel::of(layer)?) else {
         return Ok((name, effect));
     };
-    let bars_of = |run: Fixed| start.0 + run / per_bar;
-    *bars = (*bars).max((-bars_of(run)).floor().unsigned_abs());
+    let bars_of = |run| travel.reaches(run).0;
+    *bars = (*bars).max((-bars_of(run)).floor().min(0).unsigned_abs());
     if materials.recipe.text.is_none() {
         return Ok((name, effect));
     }

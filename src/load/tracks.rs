@@ -53,15 +53,30 @@ impl Place {
     }
 }
 
-/// Where a scroller's `travel` starts and how fast it goes, if it has a steady rate that its part can grow to suit.
-pub fn steady_travel(layer: &mut Table) -> Result<Option<(Bars, Fixed)>> {
-    let Some(travel) = layer.get("travel").filter(|travel| travel.is_table()) else { return Ok(None) };
-    let mut travel = travel.table()?;
-    let per_bar = travel.read("per_bar", |rate| rate.number(ANY_NUMBER))?.filter(|&rate| rate > Fixed::ZERO);
-    Ok(match travel.read("start", Place::read)?.unwrap_or(Place::FromStart(Fixed::ZERO)) {
-        Place::FromStart(start) => per_bar.map(|per_bar| (Bars(start), per_bar)),
-        Place::FromEnd(_) => None,
-    })
+/// A scroller's `travel`, when it goes at a steady rate that its part can grow to suit.
+#[derive(Clone, Copy)]
+pub struct SteadyTravel {
+    start: Fixed,
+    head_start: Fixed,
+    per_bar: Fixed,
+}
+
+impl SteadyTravel {
+    pub fn of(layer: &mut Table) -> Result<Option<Self>> {
+        let Some(travel) = layer.get("travel").filter(|travel| travel.is_table()) else { return Ok(None) };
+        let mut travel = travel.table()?;
+        let per_bar = travel.read("per_bar", |rate| rate.number(ANY_NUMBER))?.filter(|&rate| rate > Fixed::ZERO);
+        let head_start = travel.get("keys").and_then(|keys| keys.number(ANY_NUMBER).ok()).unwrap_or_default();
+        Ok(match travel.read("start", Place::read)?.unwrap_or(Place::FromStart(Fixed::ZERO)) {
+            Place::FromStart(start) => per_bar.map(|per_bar| Self { start, head_start, per_bar }),
+            Place::FromEnd(_) => None,
+        })
+    }
+
+    /// When it has come that far.
+    pub fn reaches(self, travel: Fixed) -> Bars {
+        Bars(self.start + (travel - self.head_start) / self.per_bar)
+    }
 }
 
 /// Reads the tracks of one part.

@@ -22,6 +22,12 @@ impl<Color: Copy> Palettes<Color> {
     }
 }
 
+impl<Color> From<[Color; 16]> for Palettes<Color> {
+    fn from(palette: [Color; 16]) -> Self {
+        Self(vec![palette.into()])
+    }
+}
+
 impl<const BITS: u32> Palettes<Guns<BITS>> {
     /// The color that `pick` takes from the list at `position`, faded toward the next list's by the fraction.
     pub fn blend(&self, position: Fixed, pick: impl Fn(&[Guns<BITS>]) -> Guns<BITS>) -> Guns<BITS> {

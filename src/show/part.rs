@@ -50,6 +50,11 @@ impl Part {
         if let [(model, _)] = self.screens[..] { Some(model) } else { None }
     }
 
+    /// All of its layers, from the bottom up.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
     /// The layers that are on a machine at a moment, from the bottom up.
     pub fn layers_at(&self, model: Model, moment: &Moment) -> impl Iterator<Item = &Layer> + use<'_> {
         let bar = moment.bar();
