@@ -337,12 +337,14 @@ fn a_bad_file_is_refused_with_its_cause() {
         file
     };
     let gif = saved(RgbImage::new(1, 1), image::ImageFormat::Gif);
+    let jpeg = saved(image::load_from_memory(&png).unwrap(), image::ImageFormat::Jpeg);
     for (file, cause) in [
         (&b""[..], "not a PNG, JPEG, GIF or IFF"),
         (b"RIFF\0\0\0\0WEBPVP8 ", "not a PNG, JPEG, GIF or IFF"),
         (b"FORM\0\0\0\x048SVX", "8SVX"),
         (&ilbm[..ilbm.len() - 9], "cut short"),
         (&png[..png.len() / 2], "cut short"),
+        (&jpeg[..jpeg.len() / 2], "cut short"),
         (&huge(ilbm.clone(), 20), "100 megapixels"),
         (&huge(gif, 6), "100 megapixels"),
     ] {

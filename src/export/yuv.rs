@@ -51,23 +51,27 @@ impl Yuv420 {
 
 #[inline(always)]
 fn convert_rows<S: Simd>(simd: S, [upper, lower]: [&[Rgba]; 2], luma: &mut [u8], blue: &mut [u8], red: &mut [u8]) {
-    let lower_start = luma.len() - upper.len();
+    let (width, lower_start) = (upper.len(), luma.len() - upper.len());
     let ((upper_blocks, upper_rest), (lower_blocks, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
-    let mut store = |x: usize, count: usize, [upper, lower, colors]: [[u8; BLOCK]; 3]| {
-        luma[x..][..count].copy_from_slice(&upper[..count]);
-        luma[lower_start + x..][..count].copy_from_slice(&lower[..count]);
-        let (x, count) = (x / 2, count.div_ceil(2));
-        blue[x..][..count].copy_from_slice(&colors[..count]);
-        red[x..][..count].copy_from_slice(&colors[BLOCK / 2..][..count]);
-    };
     for (block, (upper, lower)) in upper_blocks.iter().zip(lower_blocks).enumerate() {
-        store(block * BLOCK, BLOCK, convert_block(simd, upper, lower));
+        store(&convert_block(simd, upper, lower), block * BLOCK, BLOCK, lower_start, [luma, blue, red]);
     }
     if !upper_rest.is_empty() {
         let padded = |rest: &[Rgba]| std::array::from_fn(|x| rest[x.min(rest.len() - 1)]);
         let converted = convert_block(simd, &padded(upper_rest), &padded(lower_rest));
-        store(upper_blocks.len() * BLOCK, upper_rest.len(), converted);
+        store(&converted, width - upper_rest.len(), upper_rest.len(), lower_start, [luma, blue, red]);
     }
+}
+
+/// Inlined, so that a whole block's copies are single stores.
+#[inline(always)]
+fn store(converted: &[[u8; BLOCK]; 3], x: usize, count: usize, lower_start: usize, planes: [&mut [u8]; 3]) {
+    let ([upper, lower, colors], [luma, blue, red]) = (converted, planes);
+    luma[x..][..count].copy_from_slice(&upper[..count]);
+    luma[lower_start + x..][..count].copy_from_slice(&lower[..count]);
+    let (x, count) = (x / 2, count.div_ceil(2));
+    blue[x..][..count].copy_from_slice(&colors[..count]);
+    red[x..][..count].copy_from_slice(&colors[BLOCK / 2..][..count]);
 }
 
 /// The upper row's Y, the lower row's Y, and Cb followed by Cr.

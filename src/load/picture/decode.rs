@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
 
@@ -20,6 +20,7 @@ pub fn common_format(bytes: &[u8]) -> Result<Picture> {
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
+    ensure!(format != ImageFormat::Jpeg || !jpeg_is_cut_short(bytes), "the picture is cut short: its end is missing");
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let image = over_black(DynamicImage::from_decoder(decoder).map_err(damaged)?);
 
@@ -40,6 +41,20 @@ pub fn common_format(bytes: &[u8]) -> Result<Picture> {
 
 fn damaged(error: image::ImageError) -> anyhow::Error {
     anyhow::anyhow!("the picture is damaged or cut short ({error})")
+}
+
+/// The decoder would paint the missing part gray without a word.
+fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    // The segments before the scan are skipped, since a thumbnail among them has an end of its own.
+    let mut rest = &bytes[2..];
+    while let &[0xff, marker @ ..=0xfe, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
 }
 
 fn upright(image: RgbImage, orientation: Orientation) -> RgbImage {

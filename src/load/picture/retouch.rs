@@ -9,10 +9,13 @@ const SEPIA: Tone = Tone::new(0.0, -0.15, 0.14);
 
 /// Spreads the brightness over the whole range and strengthens small features, such as eyes and a mouth.
 pub fn bring_out(tones: &mut [Tone], width: usize) {
-    let mut sorted: Vec<f32> = tones.iter().map(|tone| tone.x).collect();
-    sorted.sort_unstable_by(f32::total_cmp);
-    let dark = sorted[sorted.len() / 50].min(0.15);
-    let light = sorted[sorted.len() - 1 - sorted.len() / 100].max(0.6);
+    let percentile = |percent: usize, measure: fn(&Tone) -> f32| {
+        let mut values: Vec<f32> = tones.iter().map(measure).collect();
+        *values.select_nth_unstable_by(tones.len() * percent / 100, f32::total_cmp).1
+    };
+    let dark = percentile(2, |tone| tone.x).min(0.15);
+    // A pure red is as light as red gets; any lighter and it would turn orange.
+    let light = percentile(99, |tone| tone.x.max(2.0 * tone.with_x(0.0).length())).clamp(0.6, 1.0);
     let luma: Vec<f32> = tones.iter().map(|tone| (tone.x - dark) / (light - dark)).collect();
     let (near, far) = (blurred(&luma, width, 1), blurred(&luma, width, 6));
     let is_gray = tones.iter().all(|tone| tone.with_x(0.0).length() < GRAY);
