@@ -28,8 +28,6 @@ pub mod names;
 
 pub mod palette;
 
-pub mod platform;
-
 pub mod player;
 
 pub mod render;

@@ -1,9 +1,11 @@
-//! The program. All of it is in the library.
+//! The program. All but its start-up is in the library.
+
+mod platform;
 
 use std::io::{Write, stderr};
 use std::process::ExitCode;
 
-use rasterline::{cli, platform};
+use rasterline::cli;
 
 fn main() -> ExitCode {
     platform::start();

@@ -3,8 +3,10 @@
 //! On Windows it stays a console program, because shells neither wait for any other kind nor see its exit code. Its
 //! manifest asks for no console of its own, and where Windows is too old to heed that, it closes the one it was given.
 
-/// Call first.
+/// Call first, before there are threads.
 pub fn start() {
+    #[cfg(target_os = "linux")]
+    rule_out_absent_wayland();
     #[cfg(windows)]
     windows::leave_own_console();
 }
@@ -15,6 +17,17 @@ pub fn alert(message: &str) {
     windows::alert_without_console(message);
     #[cfg(not(windows))]
     let _ = message;
+}
+
+/// GPU drivers look for a Wayland compositor even under X11, and outside a login session each try prints an error.
+/// An empty socket number makes them give up quietly.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "the drivers can only be reached through the environment")]
+fn rule_out_absent_wayland() {
+    if ["XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().all(|name| std::env::var_os(name).is_none()) {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var("WAYLAND_SOCKET", "") };
+    }
 }
 
 #[cfg(windows)]

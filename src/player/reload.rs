@@ -129,3 +129,51 @@ impl Watch {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::load::Source;
+
+    fn unpacked() -> (tempfile::TempDir, PathBuf, Watch) {
+        let folder = tempfile::tempdir().unwrap();
+        Recipe::default().unpack(folder.path()).unwrap();
+        let file = folder.path().join("show.toml");
+        let recipe = Recipe { source: Source::File(file.clone()), ..Recipe::default() };
+        let show = recipe.load().unwrap();
+        (folder, file, Watch::new(recipe, &show))
+    }
+
+    fn news(watch: &mut Watch, polls: u32) -> Vec<Loaded> {
+        (0..polls).filter_map(|_| watch.poll()).collect()
+    }
+
+    #[test]
+    fn a_save_in_several_steps_loads_once_when_it_is_done() {
+        let (folder, file, mut watch) = unpacked();
+        assert!(news(&mut watch, 100).is_empty());
+        let text = fs::read(&file).unwrap();
+        fs::rename(&file, folder.path().join("show.toml~")).unwrap();
+        assert!(watch.poll().is_none());
+        fs::write(&file, &text[..10]).unwrap();
+        assert!(watch.poll().is_none());
+        fs::write(&file, &text).unwrap();
+        assert!(matches!(news(&mut watch, 100)[..], [Loaded::Saved(_)]));
+    }
+
+    #[test]
+    fn a_missing_file_is_told_once_and_taken_when_it_comes() {
+        let (folder, file, mut watch) = unpacked();
+        let text = fs::read_to_string(&file).unwrap();
+        fs::write(&file, text.replace("rasterline.score", "new.score")).unwrap();
+        let told = news(&mut watch, 3 * POLLS_TO_RETRY);
+        assert!(matches!(&told[..], [Loaded::Mistake(mistake)] if mistake.contains("new.score")));
+        let score = folder.path().join("new.score");
+        fs::copy(folder.path().join("rasterline.score"), &score).unwrap();
+        assert!(matches!(news(&mut watch, POLLS_TO_RETRY)[..], [Loaded::Saved(_)]));
+        fs::write(score, "what").unwrap();
+        assert!(matches!(news(&mut watch, 2)[..], [Loaded::Mistake(_)]));
+    }
+}

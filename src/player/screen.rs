@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow};
 use glam::UVec2;
-use pixels::wgpu::{BlendState, DeviceType, SurfaceError};
+use pixels::wgpu::{Backends, BlendState, DeviceType, SurfaceError};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::window::Window;
 
@@ -99,11 +99,15 @@ impl Gpu {
         let builder = PixelsBuilder::new(fit.canvas.x, fit.canvas.y, surface).blend_state(BlendState::REPLACE);
         // Until the handlers below are in place, wgpu reports a driver's refusals by panicking.
         let pixels = catch_unwind(AssertUnwindSafe(|| builder.build())).ok()?.ok()?;
+        // A GPU emulated on the processor takes several times as long as softbuffer, so it must be asked for by name.
+        let is_emulated = pixels.adapter().get_info().device_type == DeviceType::Cpu;
+        if is_emulated && Backends::from_env().is_none() {
+            return None;
+        }
         let failed = Arc::<AtomicBool>::default();
         let (on_error, on_loss) = (failed.clone(), failed.clone());
         pixels.device().on_uncaptured_error(Arc::new(move |_| on_error.store(true, Relaxed)));
         pixels.device().set_device_lost_callback(move |_, _| on_loss.store(true, Relaxed));
-        let is_emulated = pixels.adapter().get_info().device_type == DeviceType::Cpu;
         Some(Self { pixels, fit, pacing: if is_emulated { Pacing::Timer } else { Pacing::Vsync }, failed })
     }
 

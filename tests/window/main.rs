@@ -69,24 +69,27 @@ fn paused_or_minimized_it_is_nearly_idle_and_still_ends() {
 
 #[test]
 #[ignore = "needs Weston"]
-fn plays_under_wayland_with_and_without_a_gpu() {
+fn plays_under_wayland_and_ends_even_if_no_more_frames_are_granted() {
     let home = Home::new();
     let mut weston = home.command("weston");
     weston.args(["--backend=headless-backend.so", "--use-pixman", "--width=480", "--height=270", "--socket=wayland"]);
-    let _compositor = Process::start_quietly(&mut weston);
+    let compositor = Process::start_quietly(&mut weston);
     wait_until("the compositor", || home.path("wayland").exists());
-    for has_gpu in [true, false] {
+    for backend in [None, Some("vulkan")] {
         let mut command = home.command(PROGRAM);
-        command.args(["--mute", "--part", "tunnel", "--length", "3"]).env("WAYLAND_DISPLAY", "wayland");
-        if !has_gpu {
-            without_gpu(&mut command);
-        }
+        command.args(["--mute", "--part", "tunnel", "--length", "6"]).env("WAYLAND_DISPLAY", "wayland");
+        command.envs(backend.map(|backend| ("WGPU_BACKEND", backend)));
         // The protocol's trace shows the frames that reach the compositor.
-        let trace = home.path("trace");
-        let mut player = Process::start(command.env("WAYLAND_DEBUG", "1").stderr(fs::File::create(&trace).unwrap()));
+        let trace = || fs::read_to_string(home.path("trace")).unwrap();
+        command.env("WAYLAND_DEBUG", "1").stderr(fs::File::create(home.path("trace")).unwrap());
+        let mut player = Process::start(&mut command);
+        wait_until("frames", || trace().matches(".frame(").count() > 6);
+        // Only softbuffer can leave without an answer from the compositor.
+        if backend.is_none() {
+            compositor.signal("STOP");
+        }
         let status = wait_for("the end", || player.0.try_wait().unwrap());
-        let trace = fs::read_to_string(trace).unwrap();
-        assert!(status.success(), "{trace}");
-        assert!(trace.matches(".frame(").count() >= 3, "{trace}");
+        assert!(status.success(), "{}", trace());
+        compositor.signal("CONT");
     }
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use rasterline::math::scatter;
 
-use crate::desktop::{Desktop, PROGRAM, wait_for, wait_until, without_gpu};
+use crate::desktop::{Desktop, PROGRAM, Player, wait_for, wait_until, without_gpu};
 
 /// Vulkan, OpenGL, and no driver at all.
 const PRESENTERS: [Option<&str>; 3] = [Some("vulkan"), Some("gl"), None];
 
-fn play_through<'a>(desktop: &'a Desktop, presenter: Option<&str>, arguments: &[&str]) -> crate::desktop::Player<'a> {
+fn play_through<'a>(desktop: &'a Desktop, presenter: Option<&str>, arguments: &[&str]) -> Player<'a> {
     let mut command = desktop.command(PROGRAM);
     match presenter {
         Some(backend) => command.env("WGPU_BACKEND", backend),
@@ -27,7 +27,8 @@ fn play_through<'a>(desktop: &'a Desktop, presenter: Option<&str>, arguments: &[
 #[ignore = "needs Xvfb"]
 fn a_part_moves_at_once_and_escape_quits_without_a_word() {
     let desktop = Desktop::new();
-    let player = desktop.launch(desktop.command(PROGRAM).args(["--part", "tunnel", "--mute"]));
+    let player =
+        desktop.launch(desktop.command(PROGRAM).args(["--part", "tunnel", "--mute"]).env_remove("XDG_RUNTIME_DIR"));
     assert_eq!(player.title(), "rasterline - tunnel");
     player.wait_for_motion();
     assert_eq!(player.quit(), "");

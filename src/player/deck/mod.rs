@@ -163,7 +163,7 @@ impl Deck {
             (probe.pointer, probe.beam_nudge) = (Some(inside), 0);
         }
         // The X-ray is worked with the mouse, and the bar must not cover it.
-        if self.view.xray.is_none() || self.drag.is_some() || overlay::is_on_bar(self.canvas_size, pointer) {
+        if self.view.xray.is_none() || overlay::is_on_bar(self.canvas_size, pointer) {
             self.overlay.wake_bar(now);
         }
         if self.drag.is_some() {
@@ -172,11 +172,10 @@ impl Deck {
     }
 
     /// Presses the mouse button. Returns whether it took hold of the seek bar.
-    pub fn press(&mut self, now: Instant) -> bool {
+    pub fn press(&mut self) -> bool {
         let is_on_bar = self.pointer.is_some_and(|pointer| overlay::is_on_bar(self.canvas_size, pointer));
         if is_on_bar && self.transport.show().length().is_some() {
             self.drag.get_or_insert(self.transport.is_paused());
-            self.overlay.wake_bar(now);
             self.steer(|transport| transport.set_paused(true));
             self.seek_to_pointer();
         }
@@ -203,6 +202,9 @@ impl Deck {
 
     /// Takes in what the other threads have to tell.
     pub fn catch_up(&mut self, now: Instant) {
+        if self.drag.is_some() {
+            self.overlay.wake_bar(now);
+        }
         while let Some(event) = self.audio.event() {
             match event {
                 audio::Event::Heard(heard) => self.hear(heard),

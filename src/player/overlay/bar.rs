@@ -40,7 +40,7 @@ pub fn draw(canvas: &mut Canvas, style: Style, transport: &Transport, pointer: O
     let (show, bottom) = (transport.show(), size.y as i32);
     for row in 0..SHADOW * unit {
         let depth = Fixed::ratio(row.into(), (SHADOW - REACH + 4) as i64 * i64::from(unit)).clamp_unit().smoothstep();
-        canvas.shade(Rect::new(0, bottom - SHADOW * unit + row, size.x as i32, 1), NIGHT, style.percent(84) * depth);
+        canvas.shade(Rect::new(0, bottom - SHADOW * unit + row, size.x as i32, 1), NIGHT, style.percent(90) * depth);
     }
 
     let pointer = pointer.filter(|pointer| is_on_bar(size, *pointer));
@@ -65,7 +65,7 @@ pub fn draw(canvas: &mut Canvas, style: Style, transport: &Transport, pointer: O
         let is_chosen = part.start() == show.part_at(time).start();
         let swell = if is_chosen && pointed.is_some() { unit } else { 0 };
         let stretch = |right: i32| Rect::new(left, track.corner.y - swell, right - left, track.size.y + 2 * swell);
-        canvas.shade(stretch(right), color(part), style.percent(36));
+        canvas.shade(stretch(right), color(part), style.percent(42));
         canvas.shade(stretch(right.min(head)), color(part), style.opacity);
         let pen = style.pen(if is_chosen { PAPER } else { MUTED });
         if pen.width(part.name()) + 2 * unit <= right - left {
@@ -89,7 +89,7 @@ fn headline(canvas: &mut Canvas, style: Style, corner: IVec2, time: Time, part: 
     let gap = IVec2::new(8 * style.unit, 0);
     let corner = corner + IVec2::new(clock.len() as i32 * 5 * style.unit, 0) + gap;
     let corner = style.pen(PAPER).write(canvas, corner, part.name()) + gap;
-    style.pen(color(part)).write(canvas, corner, part.machine().map_or("all five", Model::name));
+    style.pen(color(part)).write(canvas, corner, part.machine().map_or("all", Model::name));
 }
 
 fn color(part: &Part) -> Rgb {

@@ -11,40 +11,33 @@ const ALARM: Rgb = Rgb::hex(0xff6b6b);
 const MARGIN: i32 = 14;
 const PADDING: IVec2 = IVec2::new(8, 4);
 const MOST_LINES: usize = 12;
-/// The width of a letter where they must line up.
-const CELL: i32 = 6;
 
 pub fn message(canvas: &mut Canvas, style: Style, top: i32, text: &str) {
-    let pen = style.pen(PAPER);
-    let room = room(canvas, style);
-    let lines = || wrap(text, |line| pen.width(line) <= room);
-    let size =
-        IVec2::new(lines().map(|line| pen.width(line)).max().unwrap_or(0), lines().count() as i32 * pen.line_height());
-    let mut corner = plate(canvas, style, top, size, ACCENT).corner;
-    for line in lines() {
-        pen.write(canvas, corner, line);
-        corner.y += pen.line_height();
-    }
+    note(canvas, style, top, ACCENT, None, text);
 }
 
 /// Returns the first row below it.
 pub fn mistake(canvas: &mut Canvas, style: Style, text: &str) -> i32 {
-    const HEADING: &str = "The last good show plays on";
-    let (pen, cell) = (style.pen(PAPER), CELL * style.unit);
-    let width = |line: &str| line.chars().count() as i32 * cell;
-    let room = room(canvas, style);
-    let lines = || wrap(text, |line| width(line) <= room);
-    let widest = lines().map(width).fold(pen.width(HEADING), i32::max);
-    let inside = plate(canvas, style, 0, IVec2::new(widest, (lines().count() as i32 + 1) * pen.line_height()), ALARM);
-    style.pen(ALARM).write(canvas, inside.corner, HEADING);
-    // Messages point at the wrong spot with a caret on the line below, so every letter gets the same width.
-    for (row, line) in (1..).zip(lines()) {
-        for (column, letter) in (0..).zip(line.matches(|_| true)) {
-            let centering = (cell - pen.width(letter)) / style.unit / 2 * style.unit;
-            pen.write(canvas, inside.corner + IVec2::new(column * cell + centering, row * pen.line_height()), letter);
-        }
+    note(canvas, style, 0, ALARM, Some("A mistake; the last good show plays on"), text)
+}
+
+/// Writes on a plate with a colored edge, at the left below `top`. Returns the first row below the text.
+fn note(canvas: &mut Canvas, style: Style, top: i32, color: Rgb, heading: Option<&str>, text: &str) -> i32 {
+    let (pen, padding) = (style.pen(PAPER), PADDING * style.unit);
+    let room = canvas.size().x as i32 - 2 * (MARGIN * style.unit + padding.x);
+    let body = || wrap(text, |line| pen.width(line) <= room).map(|line| (pen, line));
+    let lines = || heading.map(|heading| (style.pen(color), heading)).into_iter().chain(body());
+    let width = lines().map(|(_, line)| pen.width(line)).max().unwrap_or(0);
+    let size = IVec2::new(width, lines().count() as i32 * pen.line_height()) + 2 * padding;
+    let plate = Rect { corner: IVec2::new(0, top) + MARGIN * style.unit, size };
+    canvas.shade(plate, NIGHT, style.percent(92));
+    canvas.shade(Rect { size: size.with_x(2 * style.unit), ..plate }, color, style.opacity);
+    let mut corner = plate.corner + padding;
+    for (pen, line) in lines() {
+        pen.write(canvas, corner, line);
+        corner.y += pen.line_height();
     }
-    inside.end().y
+    corner.y
 }
 
 pub fn help(canvas: &mut Canvas, style: Style) {
@@ -62,19 +55,6 @@ pub fn help(canvas: &mut Canvas, style: Style) {
         style.pen(ACCENT).write(canvas, corner - IVec2::X * pen.width(keys), keys);
         pen.write(canvas, corner + IVec2::X * gap, action);
     }
-}
-
-fn room(canvas: &Canvas, style: Style) -> i32 {
-    canvas.size().x as i32 - 2 * (MARGIN + PADDING.x) * style.unit
-}
-
-/// Draws a plate with a colored edge at the left, below `top`, and returns the place for its text.
-fn plate(canvas: &mut Canvas, style: Style, top: i32, size: IVec2, edge: Rgb) -> Rect {
-    let padding = PADDING * style.unit;
-    let outside = Rect { corner: IVec2::new(0, top) + MARGIN * style.unit, size: size + 2 * padding };
-    canvas.shade(outside, NIGHT, style.percent(90));
-    canvas.shade(Rect { size: outside.size.with_x(2 * style.unit), ..outside }, edge, style.opacity);
-    Rect { corner: outside.corner + padding, size }
 }
 
 /// The first few lines of a text, broken between words where that can be done.
