@@ -37,19 +37,24 @@ pub fn run() -> Result<()> {
         recipe.unpack(folder)?;
         return print(&format!("Edit it, and play it with: rasterline --show {:?}\n", folder.join("show.toml")));
     }
+    match args.export.as_deref().zip(format) {
+        Some((path, format)) => export::run(&args, &load(&args, &recipe)?, path, format),
+        None if args.list => print(&listing(&load(&args, &recipe)?)),
+        None => player::play(|| prepare(&args, recipe)),
+    }
+}
+
+fn load(args: &Args, recipe: &Recipe) -> Result<Show> {
     let show = recipe.load().map_err(|error| match error.is::<UnknownName>() && args.effect.is_some() {
         true => WrongCall(format!("{error:#}")).into(),
         false => error,
     })?;
     show.warnings().iter().for_each(|warning| warn(warning));
-    match args.export.as_deref().zip(format) {
-        Some((path, format)) => export::run(&args, &show, path, format),
-        None if args.list => print(&listing(&show)),
-        None => play(&args, show, recipe),
-    }
+    Ok(show)
 }
 
-fn play(args: &Args, show: Show, recipe: Recipe) -> Result<()> {
+fn prepare(args: &Args, recipe: Recipe) -> Result<(Show, player::Options)> {
+    let show = load(args, &recipe)?;
     let options = player::Options {
         recipe,
         part: args.part.clone(),
@@ -61,7 +66,7 @@ fn play(args: &Args, show: Show, recipe: Recipe) -> Result<()> {
         view: args.view(),
         audio_offset: Time::from_millis(args.audio_offset.unwrap_or(0)),
     };
-    player::play(show, options)
+    Ok((show, options))
 }
 
 impl Args {

@@ -20,9 +20,11 @@ mod screenshot;
 mod transport;
 mod window;
 
-use anyhow::{Context, Result, anyhow};
-use winit::event_loop::EventLoop;
+use anyhow::Result;
 
+use self::audio::Audio;
+use self::deck::Deck;
+use self::window::Ready;
 use crate::load::Recipe;
 use crate::math::Time;
 use crate::render::View;
@@ -52,17 +54,15 @@ pub struct Options {
 }
 
 /// Plays until the show ends or the viewer quits. Call it once, on the main thread.
-pub fn play(show: Show, options: Options) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(|error| {
-        // winit puts its own source file and line before the cause.
-        let error = error.to_string();
-        let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause).trim_end_matches('.');
-        anyhow!(
-            "there is no display to open a window on ({cause}); --export FILE writes a picture or a video without one"
-        )
-    })?;
-    let (audio, fullscreen) = (audio::Audio::start(!options.mute), options.fullscreen);
-    let mut app = window::App::new(deck::Deck::new(show, options, audio), fullscreen);
-    event_loop.run_app(&mut app).context("the connection to the display was lost")?;
-    app.into_outcome()
+///
+/// `load` runs while the window and the GPU start up. If it fails, no window is seen, and its error comes first.
+pub fn play(load: impl FnOnce() -> Result<(Show, Options)> + Send) -> Result<()> {
+    std::thread::scope(|scope| {
+        let loading = scope.spawn(|| {
+            let (show, options) = load()?;
+            let (audio, fullscreen) = (Audio::start(!options.mute), options.fullscreen);
+            Ok(Ready { deck: Deck::new(show, options, audio), fullscreen })
+        });
+        window::run(|| loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }

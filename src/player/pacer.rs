@@ -9,7 +9,7 @@ use super::clock::between;
 pub enum Pacing {
     /// The frame joins a queue that the display empties, and presenting waits while that is full.
     Vsync,
-    /// The frame is shown at once.
+    /// The frame is shown at once, and until the next.
     Timer,
 }
 
@@ -53,7 +53,7 @@ impl Pacer {
         // A timer at the display's own rate would beat against it, so under vsync it is only a slightly faster guard.
         let (least, delay) = match pacing {
             Pacing::Vsync => (self.refresh * 15 / 16, self.refresh * Self::QUEUED_FRAMES),
-            Pacing::Timer => (self.refresh, Duration::ZERO),
+            Pacing::Timer => (self.refresh, self.refresh / 2),
         };
         self.due = (self.due + least).clamp(now + least / 2, now + least);
 
@@ -118,7 +118,7 @@ mod tests {
         let start = Instant::now();
         let mut pacer = Pacer::new(start);
         let late = start + Duration::from_secs(3);
-        assert_eq!(pacer.begin_frame(late, Pacing::Timer), late);
+        assert_eq!(pacer.begin_frame(late, Pacing::Timer), late + period(120_000));
         assert!(pacer.due() > late + Duration::from_millis(8));
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use glam::{DVec2, UVec2};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::ModifiersState;
 use winit::window::{Fullscreen, Icon, Window, WindowAttributes, WindowId};
 
@@ -27,23 +27,37 @@ const IDLE_TICK: Duration = Duration::from_millis(100);
 const SURVEY: Duration = Duration::from_millis(500);
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
+/// A show that only waits for its window.
+pub struct Ready {
+    pub deck: Deck,
+    pub fullscreen: bool,
+}
+
+/// Opens a window, waits for the show, and plays it.
+pub fn run(wait_for_show: impl FnOnce() -> Result<Ready>) -> Result<()> {
+    let event_loop = match EventLoop::new() {
+        Ok(event_loop) => event_loop,
+        Err(error) => {
+            wait_for_show()?;
+            // winit puts its own source file and line before the cause.
+            let error = error.to_string();
+            let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause).trim_end_matches('.');
+            bail!("there is no display ({cause}); --export FILE writes a picture or a video without one");
+        }
+    };
+    let mut app = App { wait_for_show: Some(wait_for_show), playing: None, outcome: Ok(()) };
+    let ended = event_loop.run_app(&mut app);
+    app.outcome.and(ended.context("the connection to the display was lost"))
+}
+
 /// The player as winit sees it.
-pub struct App {
-    deck: Deck,
-    starts_fullscreen: bool,
-    stage: Option<Stage>,
+struct App<F> {
+    wait_for_show: Option<F>,
+    playing: Option<(Stage, Deck)>,
     outcome: Result<()>,
 }
 
-impl App {
-    pub fn new(deck: Deck, starts_fullscreen: bool) -> Self {
-        Self { deck, starts_fullscreen, stage: None, outcome: Ok(()) }
-    }
-
-    pub fn into_outcome(self) -> Result<()> {
-        self.outcome
-    }
-
+impl<F> App<F> {
     fn exit_on_error(&mut self, result: Result<()>, event_loop: &ActiveEventLoop) {
         if result.is_err() {
             self.outcome = result;
@@ -52,25 +66,28 @@ impl App {
     }
 }
 
-impl ApplicationHandler for App {
+impl<F: FnOnce() -> Result<Ready>> ApplicationHandler for App<F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.stage.is_none() {
-            let opened = Stage::open(event_loop, self.starts_fullscreen).map(|stage| self.stage = Some(stage));
-            self.exit_on_error(opened, event_loop);
-        }
+        let Some(wait_for_show) = self.wait_for_show.take() else { return };
+        let stage = Stage::open(event_loop);
+        let started = wait_for_show().and_then(|ready| {
+            self.playing = Some((stage?.reveal(ready.fullscreen), ready.deck));
+            Ok(())
+        });
+        self.exit_on_error(started, event_loop);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(stage) = self.stage.as_mut().filter(|_| !event_loop.exiting()) {
-            let handled = stage.handle(event, &mut self.deck, event_loop);
+        if let Some((stage, deck)) = self.playing.as_mut().filter(|_| !event_loop.exiting()) {
+            let handled = stage.handle(event, deck, event_loop);
             self.exit_on_error(handled, event_loop);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(stage) = self.stage.as_mut().filter(|_| !event_loop.exiting()) {
-            event_loop.set_control_flow(ControlFlow::WaitUntil(stage.tick(&mut self.deck)));
-            if self.deck.transport().is_over() {
+        if let Some((stage, deck)) = self.playing.as_mut().filter(|_| !event_loop.exiting()) {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(stage.tick(deck)));
+            if deck.transport().is_over() {
                 event_loop.exit();
             }
         }
@@ -78,7 +95,7 @@ impl ApplicationHandler for App {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must go while its display connection is still there.
-        self.stage = None;
+        self.playing = None;
     }
 }
 
@@ -102,8 +119,9 @@ struct Stage {
 }
 
 impl Stage {
-    fn open(event_loop: &ActiveEventLoop, fullscreen: bool) -> Result<Self> {
-        let attributes = attributes(event_loop).with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+    /// Makes the window, still hidden.
+    fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
+        let attributes = attributes(event_loop).with_visible(false);
         let window = event_loop.create_window(attributes).context("cannot open a window; --export FILE needs none")?;
         let window = Arc::new(window);
         let fit = fit(window.inner_size());
@@ -126,6 +144,14 @@ impl Stage {
             last_survey: None,
             last_click: None,
         })
+    }
+
+    fn reveal(self, fullscreen: bool) -> Self {
+        if fullscreen {
+            self.toggle_fullscreen();
+        }
+        self.window.set_visible(true);
+        Self { last_frame: Instant::now(), ..self }
     }
 
     fn handle(&mut self, event: WindowEvent, deck: &mut Deck, event_loop: &ActiveEventLoop) -> Result<()> {
