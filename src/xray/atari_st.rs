@@ -41,7 +41,8 @@ fn frames(page: &mut Page, room: Rect, bank: &FrameBank, shown: Shown, palette: 
     };
     let columns = (1..=count).max_by_key(|&columns| size_in(columns).x).unwrap_or(1);
     let size = size_in(columns);
-    let corner = room.corner + IVec2::X * (room.size.x + GAP.x - columns * (size.x + GAP.x)) / 2;
+    let grid = (size + GAP) * IVec2::new(columns, (count + columns - 1) / columns) - GAP;
+    let corner = room.corner + (room.size - grid) / 2;
     let step = (AtariSt::WIDTH * 2 / 3).div_ceil(size.x as usize);
     let samples = UVec2::new((AtariSt::WIDTH / step) as u32, bank.height().div_ceil(step) as u32);
     for frame in 0..count {

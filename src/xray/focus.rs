@@ -60,8 +60,10 @@ impl Focus {
 
         let Spot { model, pixel } =
             picked.filter(|spot| screens.iter().any(|&(model, _)| model == spot.model)).unwrap_or_else(|| {
-                let turn = (moment.elapsed() / TURN).floor().max(0) as usize;
-                let model = screens.get(turn % screens.len().max(1)).map_or(Model::Amiga, |&(model, _)| model);
+                let view = Rect { corner: IVec2::ZERO, ..window };
+                let in_view = rects.clone().filter(|(_, rect)| view.contains(rect.corner + rect.size / 2));
+                let turn = (moment.elapsed() / TURN).floor().max(0) as usize % in_view.clone().count().max(1);
+                let model = in_view.chain(rects.clone()).nth(turn).map_or(Model::Amiga, |(model, _)| model);
                 Spot { model, pixel: model.size().as_ivec2() * IVec2::new(14, 17) / 32 }
             });
         let row = pixel.y.saturating_add(nudge).clamp(0, model.size().y as i32 - 1);

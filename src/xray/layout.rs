@@ -12,8 +12,10 @@ pub(super) const LINE: i32 = 11;
 /// Where a part with several machines is shown.
 pub const STAGE: Rect = Rect::new(10, 14, 336, 189);
 /// A lone machine's picture and its gutter share this, which leaves room on the left for the beam's number.
-const SHELF: Rect = Rect::new(30, 9, 316, 204);
-pub(super) const LESSON: Rect = Rect::new(10, 217, 336, 135);
+const SHELF: Rect = Rect::new(30, 8, 316, 203);
+/// The names of the layers, in the order in which they are drawn.
+pub const TABS: Rect = Rect::new(10, 214, 286, 13);
+pub(super) const LESSON: Rect = Rect::new(10, 231, 336, 121);
 pub(super) const PANEL: Rect = Rect::new(358, 5, 272, 347);
 /// The top left of the color registers.
 const SWATCHES: IVec2 = IVec2::new(PANEL.corner.x, 35);

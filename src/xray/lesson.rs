@@ -1,95 +1,86 @@
 //! The words under the picture: how the trick works, and the switch that turns it off.
 
+use std::fmt::{self, Display};
+
 use arrayvec::ArrayVec;
 use glam::IVec2;
 
-use super::layout::{LESSON, LINE};
-use super::page::{FAINT, MUTED, Page, SIGNAL, width};
-use crate::effect::Trick;
-use crate::math::Time;
+use super::layout::{self, LESSON, LINE};
+use super::page::{FAINT, MUTED, Page, width};
+use crate::effect::{Lesson, Trick};
 use crate::monitor::{ACCENT, PAPER, Pen, Rect};
-use crate::show::{Layer, Part};
+use crate::show::{Layer, Part, Show};
 
-/// How long each lesson of a stack stays up while nobody picks one.
-const READING_TIME: Time = Time::from_millis(16_000);
+const TITLE_HEIGHT: i32 = 24;
+/// From the line of one key to that of the next.
+const KEY_LINE: i32 = LINE + 3;
 
-/// Tells the lesson of one of the `layers`. `picked` is the name of the one that was last pointed at.
-pub fn draw<'a>(
+/// Shows a tab for each of the `layers`, and returns the lesson of the open one. `picked` was last pointed at.
+pub fn choose<'a>(
     page: &mut Page,
+    show: &Show,
     part: &Part,
     layers: impl Iterator<Item = &'a Layer>,
-    time: Time,
-    trick: Trick,
     picked: &mut Option<&'static str>,
-) {
-    let mut stack = ArrayVec::<&Layer, 8>::new();
+) -> Option<Lesson> {
+    let mut tabs = ArrayVec::<(&Layer, Rect), 8>::new();
+    let mut room = layout::TABS;
     for layer in layers {
-        if !stack.is_full() && stack.iter().all(|other| other.name() != layer.name()) {
-            stack.push(layer);
+        if !tabs.is_full() && tabs.iter().all(|(other, _)| other.name() != layer.name()) {
+            tabs.push((layer, room.take_left(width(layer.name()) - 1)));
+            room.take_left(8);
         }
     }
-    let bottom = LESSON.corner.with_y(LESSON.end().y - LINE);
-    if stack.len() < 2 {
-        hints(page, bottom);
+    let pointed = tabs.iter().find(|(_, tab)| page.is_pointed_at(tab.grown(4)));
+    *picked = pointed.map(|(layer, _)| layer.name()).or(*picked);
+    // Unasked, it is the effect that this part is named after, else one that some part is, else the top one.
+    let (open, _) = tabs.iter().max_by_key(|(layer, _)| {
+        let name = layer.name();
+        (Some(name) == *picked, name == part.name(), show.parts().iter().any(|part| part.name() == name))
+    })?;
+    for (layer, tab) in tabs.iter().filter(|(_, tab)| tab.end().x <= layout::TABS.end().x) {
+        let (ink, rule) = if layer.name() == open.name() { (PAPER, ACCENT) } else { (MUTED, FAINT) };
+        page.text(tab.corner, ink, layer.name());
+        page.fill(Rect::new(tab.corner.x, tab.end().y, tab.size.x, 1), rule);
     }
-    if stack.is_empty() {
-        page.text(LESSON.corner + IVec2::Y * LINE, MUTED, "Nothing is drawing on this machine just now.");
+    Some(open.effect().lesson())
+}
+
+/// Tells a lesson, with the keys under it.
+pub fn tell(page: &mut Page, lesson: Option<Lesson>, trick: Trick, has_several_screens: bool) {
+    let last_line = LESSON.corner.with_y(LESSON.end().y - LINE);
+    let corner = page.key(last_line, "Shift ↑ ↓", false);
+    let target = if has_several_screens { "a screen" } else { "a color" };
+    page.text(corner, MUTED, format_args!("or the mouse moves the beam. Point at {target}."));
+    let Some(lesson) = lesson else {
+        page.text(LESSON.corner, MUTED, "Nothing is drawing on this machine just now.");
         return;
-    }
+    };
 
-    let tabs = stack.iter().scan(bottom + IVec2::X * (width("Layers") + 8), |corner, layer| {
-        let tab = Rect { corner: *corner, size: IVec2::new(width(layer.name()) + 9, LINE + 2) };
-        corner.x = tab.end().x;
-        Some((layer.name(), tab))
-    });
-    *picked = tabs.clone().find(|&(_, tab)| page.is_pointed_at(tab)).map(|(name, _)| name).or(*picked);
-    let place_of = |name: &str| stack.iter().position(|layer| layer.name() == name);
-    let turns = ((time - part.start()) / READING_TIME).floor().max(0) as usize;
-    let in_turn = (place_of(part.name()).unwrap_or(0) + turns) % stack.len();
-    let layer = stack[picked.and_then(place_of).unwrap_or(in_turn)];
-    if stack.len() > 1 {
-        page.text(bottom, SIGNAL, "Layers");
-        for (name, tab) in tabs.take_while(|(_, tab)| tab.end().x <= LESSON.end().x) {
-            let is_open = name == layer.name();
-            page.text(tab.corner + IVec2::X * 4, if is_open { PAPER } else { MUTED }, name);
-            page.fill(
-                Rect::new(tab.corner.x + 1, tab.end().y, tab.size.x - 3, 1),
-                if is_open { ACCENT } else { FAINT },
-            );
+    let mut room = LESSON;
+    page.write(room.take_top(TITLE_HEIGHT).corner - IVec2::Y * 2, Pen::new(2, ACCENT), lesson.title);
+    for (text, color) in [(lesson.trick, PAPER), (lesson.credit, MUTED)] {
+        for (number, line) in wrapped(text, room.size.x).enumerate() {
+            if room.size.y >= 2 * LINE + KEY_LINE {
+                page.text(room.take_top(LINE).corner, color, capitalized(line, number == 0));
+            }
         }
+        room.take_top(1);
     }
 
-    let lesson = layer.effect().lesson();
-    page.write(LESSON.corner - IVec2::Y * 2, Pen::new(2, ACCENT), lesson.title);
-    let mut corner = LESSON.corner + IVec2::Y * 24;
-    let paragraphs = [(lesson.trick, PAPER), (lesson.credit, MUTED)];
-    for (text, color) in paragraphs {
-        for line in wrapped(text, LESSON.size.x) {
-            page.text(corner, color, capitalized(line, line.as_ptr() == text.as_ptr()));
-            corner.y += LINE;
-        }
-        corner.y += 2;
-    }
-
-    let is_off = trick == Trick::Off;
-    let corner = page.key(bottom - IVec2::Y * (LINE + 5), "T", is_off);
-    let corner = page.text(
-        corner,
-        if is_off { ACCENT } else { MUTED },
-        if is_off { "The trick is off → " } else { "Switch it off → " },
-    );
-    page.text(corner, if is_off { PAPER } else { MUTED }, lesson.without);
+    let corner = page.key(last_line - IVec2::Y * KEY_LINE, "T", trick == Trick::Off);
+    let (state, inks) = match trick {
+        Trick::On => ("Switch it off → ", [MUTED; 2]),
+        Trick::Off => ("The trick is off → ", [ACCENT, PAPER]),
+    };
+    let corner = page.text(corner, inks[0], state);
+    page.text(corner, inks[1], lesson.without);
 }
 
-fn hints(page: &mut Page, corner: IVec2) {
-    let corner = page.key(corner, "Shift ↑ ↓", false);
-    page.text(corner, MUTED, "or the mouse moves the beam. Point at a color.");
-}
-
-fn capitalized(line: &str, is_first: bool) -> impl std::fmt::Display {
+fn capitalized(line: &str, is_first: bool) -> impl Display {
     let mut letters = line.chars();
     let first = letters.next().map_or(' ', |letter| if is_first { letter.to_ascii_uppercase() } else { letter });
-    std::fmt::from_fn(move |f| write!(f, "{first}{}", letters.as_str()))
+    fmt::from_fn(move |f| write!(f, "{first}{}", letters.as_str()))
 }
 
 /// Breaks text at spaces into lines of at most that width. A longer word gets a line to itself.
@@ -122,7 +113,7 @@ mod tests {
         assert!(Model::ALL.iter().all(|&model| layers.iter().any(|layer| layer.effect().model() == model)));
         for lesson in layers.iter().map(|layer| layer.effect().lesson()) {
             let lines = [lesson.trick, lesson.credit].map(|text| wrapped(text, LESSON.size.x).count() as i32);
-            assert!(24 + (lines[0] + lines[1]) * LINE + 2 <= LESSON.size.y - 2 * LINE - 5, "{}", lesson.title);
+            assert!(TITLE_HEIGHT + (lines[0] + lines[1]) * LINE < LESSON.size.y - LINE - KEY_LINE, "{}", lesson.title);
             assert_eq!(wrapped(lesson.trick, LESSON.size.x).collect::<String>(), lesson.trick);
             assert!(2 * width(lesson.title) <= LESSON.size.x && width(lesson.without) <= LESSON.size.x - 110);
         }

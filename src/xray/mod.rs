@@ -103,7 +103,8 @@ impl Xray {
 
         let page = &mut self.page;
         page.begin(pointer.map(|pointer| zoom.undo(pointer)));
-        lesson::draw(page, part, part.layers_at(model, &moment), time, probe.trick, &mut self.layer);
+        let lesson = lesson::choose(page, show, part, part.layers_at(model, &moment), &mut self.layer);
+        lesson::tell(page, lesson, probe.trick, part.machine().is_none());
         let mut room = PANEL;
         header(page, room.take_top(LINE + 5), model, probe.cost);
         let gutter = part.machine().map(layout::gutter);
@@ -120,15 +121,8 @@ impl Xray {
         show.soundtrack().scopes(model, time, &mut self.scopes);
         voices::draw(page, room, model, &self.scopes);
         page.frame(focus.stage, FAINT);
-        match part.machine() {
-            Some(_) => beam_number(page, focus.stage, &sight),
-            None => {
-                _ = page.text(
-                    focus.stage.corner.with_y(focus.stage.end().y + 1),
-                    MUTED,
-                    "Point at a screen to look into it.",
-                )
-            }
+        if part.machine().is_some() {
+            beam_number(page, focus.stage, &sight);
         }
 
         let seen = &mut self.seen[model as usize];
@@ -159,7 +153,7 @@ impl Plate<'_> {
         let Some(screen) = self.focus.screen else { return };
         let stroke = (self.zoom.page.size.y / 360).max(1);
         if self.scene.screens.len() > 1 {
-            stage.outline(screen.grown(stroke), stroke, ACCENT);
+            stage.outline(screen.grown(2 * stroke), 2 * stroke, ACCENT);
         }
         let size = self.focus.model.size().as_ivec2();
         let spot = screen.corner + (self.focus.pixel * 2 + 1) * screen.size / (size * 2) - stroke / 2;
