@@ -28,7 +28,9 @@ const GROUP: i64 = 25;
 const LEAST_LEEWAY: u32 = 9 * 3 * 3;
 const MOST_LEEWAY: u32 = 9 * 20 * 20;
 /// A pixel's leeway grows by this fraction of its distance from its neighbors.
-const MASKING: u32 = 6;
+const MASKING: u32 = 3;
+/// Four times as many look hardly better on the monitor's picture, and make the file a third larger.
+const MONITOR_COLORS: usize = 63;
 
 pub fn write(export: &Export, output: impl Write) -> Result<()> {
     let (size, frames) = (export.lens.size(), export.frames());
@@ -88,28 +90,31 @@ impl Painter {
         let (columns, rows) = self.stale_rectangle(pixels);
         let offsets = || rows.clone().flat_map(|y| columns.clone().map(move |x| USizeVec2::new(x, y)));
         let spots: Vec<Spot> = offsets().map(|place| self.spot(pixels, place)).collect();
-        let (palette, mut indices) = index(&spots);
+        let has_transparency = !self.shown.is_empty();
+        let room = if self.exact { 256 - usize::from(has_transparency) } else { MONITOR_COLORS };
+        let (palette, mut indices) = index(&spots, room);
 
         let color_at = |spot: &Spot, index: u8| palette.get(usize::from(index)).copied().or(spot.shown);
-        let own: Vec<u8> = indices.clone();
+        let error_of = |spot: &Spot, index: u8| Some(color_at(spot, index)?.distance(spot.wanted));
+        let allowed = |(spot, &own): (&Spot, &u8)| spot.leeway + error_of(spot, own).unwrap_or(0);
+        let allowed: Vec<u32> = spots.iter().zip(&indices).map(allowed).collect();
         lossy_lzw::bend(&mut indices, |at, index| {
-            let error = color_at(&spots[at], index)?.distance(spots[at].wanted);
-            (error <= spots[at].leeway || index == own[at]).then_some(error)
+            let error = error_of(&spots[at], index)?;
+            (error <= allowed[at]).then_some(error)
         });
         self.shown.resize(pixels.len(), Rgb::default());
         for ((place, spot), &index) in offsets().zip(&spots).zip(&indices) {
             self.shown[place.y * self.width + place.x] = color_at(spot, index).unwrap_or(spot.wanted);
         }
 
-        let transparent = u8::try_from(palette.len()).ok().filter(|_| spots[0].shown.is_some());
+        let transparent = has_transparency.then_some(palette.len() as u8);
+        let entries = palette.into_iter().chain(transparent.map(|_| Rgb::default()));
         let mut frame = gif::Frame {
             left: columns.start as u16,
             top: rows.start as u16,
             width: columns.len() as u16,
             height: rows.len() as u16,
-            palette: Some(
-                palette.iter().flat_map(|color| color.0).chain(transparent.into_iter().flat_map(|_| [0; 3])).collect(),
-            ),
+            palette: Some(entries.flat_map(|color| color.0).collect()),
             transparent,
             dispose: gif::DisposalMethod::Keep,
             buffer: indices.into(),
@@ -148,8 +153,7 @@ impl Painter {
 }
 
 /// A palette for the stale spots, and each spot's index. The index after the palette's last is transparent.
-fn index(spots: &[Spot]) -> (Vec<Rgb>, Vec<u8>) {
-    let room = if spots[0].shown.is_some() { 255 } else { 256 };
+fn index(spots: &[Spot], room: usize) -> (Vec<Rgb>, Vec<u8>) {
     let stale: Vec<Rgb> = spots.iter().filter(|spot| spot.is_stale()).map(|spot| spot.wanted).collect();
     match few_colors(&stale, room) {
         Some((palette, places)) => {
