@@ -84,12 +84,13 @@ fn plays_under_wayland_and_ends_even_if_no_more_frames_are_granted() {
         command.env("WAYLAND_DEBUG", "1").stderr(fs::File::create(home.path("trace")).unwrap());
         let mut player = Process::start(&mut command);
         wait_until("frames", || trace().matches(".frame(").count() > 6);
-        // Only softbuffer can leave without an answer from the compositor.
         if backend.is_none() {
+            // A stopped compositor grants no frames. winit's last word to it is a request to sync.
             compositor.signal("STOP");
+            wait_until("the show to end", || trace().lines().last().is_some_and(|line| line.contains(".sync(")));
+            compositor.signal("CONT");
         }
         let status = wait_for("the end", || player.0.try_wait().unwrap());
         assert!(status.success(), "{}", trace());
-        compositor.signal("CONT");
     }
 }
