@@ -285,6 +285,8 @@ fn attributes(event_loop: &ActiveEventLoop) -> WindowAttributes {
     // This is also the Wayland app id, by which desktops find the desktop entry and its icon.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, NAME, NAME);
+    #[cfg(windows)]
+    let attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon());
     attributes
 }
 
