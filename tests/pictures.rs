@@ -143,8 +143,12 @@ fn bright_extent(screen: &[Vec<Rgb>]) -> (f32, f32) {
     (width as f32, screen.iter().filter(|row| row.iter().any(bright)).count() as f32)
 }
 
+fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1985), failure_persistence: None, cases: 48, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1985), failure_persistence: None, cases: 48, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn an_ilbm_of_any_width_keeps_its_pixels(
@@ -169,7 +173,8 @@ proptest! {
         };
         let colors: Vec<Rgb> = VicColor::all().map(VicColor::rgb).collect();
         let screen = vic_screen(&Picture::decode(&indexed_png(100, 160, &colors, color)).unwrap().for_vic20());
-        prop_assert!((0..16_000).all(|at| screen[at / 100][at % 100] == colors[usize::from(color(at % 100, at / 100))]));
+        let wanted = (0..16_000).map(|at| colors[usize::from(color(at % 100, at / 100))]);
+        prop_assert!(screen.concat().into_iter().eq(wanted));
     }
 
     #[test]

@@ -20,6 +20,8 @@ const LARGEST: UVec2 = UVec2::new(7680, 4320);
 const PLAYING: [&str; 11] =
     ["part", "effect", "at", "length", "looping", "mute", "fullscreen", "no_crt", "xray", "audio_offset", "export"];
 
+const WINDOW_ONLY: [&str; 3] = ["looping", "fullscreen", "audio_offset"];
+
 const EXAMPLES: &str = "\
 Examples:
   rasterline --part tunnel --loop
@@ -71,7 +73,7 @@ pub struct Args {
     pub audio_offset: Option<i64>,
 
     /// Write a .png (one frame), .gif, .mp4, .y4m or .wav; - is Y4M on standard output
-    #[arg(long, value_name = "FILE", help_heading = EXPORT, conflicts_with_all = ["looping", "fullscreen", "audio_offset"])]
+    #[arg(long, value_name = "FILE", help_heading = EXPORT, conflicts_with_all = WINDOW_ONLY)]
     pub export: Option<PathBuf>,
     /// From 64x36 to 7680x4320 [default: 1920x1080, GIF 640x360]
     #[arg(long, value_name = "WxH", help_heading = EXPORT, value_parser = parse_size)]

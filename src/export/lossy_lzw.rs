@@ -2,7 +2,8 @@
 //!
 //! LZW sends the longest run of indices that is in its dictionary. Here a run may also be one that only looks like the
 //! next pixels, and the pixels are then changed to it. The encoder proper builds the same dictionary from the changed
-//! pixels and so finds the same long runs; if it did not, the file would only be larger. The idea is Kornel Lesiński's.
+//! pixels and so finds the same long runs; if it did not, the file would only be larger.
+//! The idea is Kornel Lesiński's.
 
 /// A GIF's dictionary starts afresh when it has this many runs.
 const MOST_RUNS: usize = 4096;

@@ -74,10 +74,10 @@ mod tests {
         #![proptest_config(crate::math::seeded())]
 
         #[test]
-        fn a_frame_is_the_first_from_its_own_time(frame in 0_i64..1_000_000, frames in 1_u32..99_999, seconds in 1_u32..1002) {
+        fn a_frame_is_first_from_its_time(frame in 0_i64..999_999, frames in 1_u32..99_999, seconds in 1_u32..1002) {
             let rate = FrameRate { frames, seconds };
             let time = rate.time_of(frame);
-            prop_assert_eq!((rate.first_frame_from(time), rate.first_frame_from(time + Time::TICK)), (frame, frame + 1));
+            prop_assert_eq!([time, time + Time::TICK].map(|time| rate.first_frame_from(time)), [frame, frame + 1]);
         }
     }
 

@@ -16,6 +16,8 @@ const RED_DIFFERENCE: Weights = Weights([112, -102, -10], 128);
 
 /// The pixels of a row that the kernel takes at once.
 const BLOCK: usize = 32;
+/// What it makes of a black block.
+const BLACK: [[u8; BLOCK]; 3] = [[LUMA.1 as u8; BLOCK], [LUMA.1 as u8; BLOCK], [BLUE_DIFFERENCE.1 as u8; BLOCK]];
 
 /// The layout of a frame: all of Y, then Cb and Cr at half the width and height, rounded up.
 #[derive(Clone, Copy, Debug)]
@@ -54,13 +56,21 @@ fn convert_rows<S: Simd>(simd: S, [upper, lower]: [&[Rgba]; 2], luma: &mut [u8],
     let (width, lower_start) = (upper.len(), luma.len() - upper.len());
     let ((upper_blocks, upper_rest), (lower_blocks, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
     for (block, (upper, lower)) in upper_blocks.iter().zip(lower_blocks).enumerate() {
-        store(&convert_block(simd, upper, lower), block * BLOCK, BLOCK, lower_start, [luma, blue, red]);
+        // The bars beside a 4:3 screen are a quarter of the picture.
+        let converted = if is_black(upper) && is_black(lower) { BLACK } else { convert_block(simd, upper, lower) };
+        store(&converted, block * BLOCK, BLOCK, lower_start, [luma, blue, red]);
     }
     if !upper_rest.is_empty() {
         let padded = |rest: &[Rgba]| std::array::from_fn(|x| rest[x.min(rest.len() - 1)]);
         let converted = convert_block(simd, &padded(upper_rest), &padded(lower_rest));
         store(&converted, width - upper_rest.len(), upper_rest.len(), lower_start, [luma, blue, red]);
     }
+}
+
+#[inline(always)]
+fn is_black(pixels: &[Rgba; BLOCK]) -> bool {
+    let lit = |pixel: &Rgba| u32::from_le_bytes(pixel.0) << 8;
+    lit(&pixels[0]) == 0 && pixels.iter().fold(0, |any, pixel| any | lit(pixel)) == 0
 }
 
 /// Inlined, so that a whole block's copies are single stores.
@@ -138,9 +148,11 @@ mod tests {
         #![proptest_config(crate::math::seeded())]
 
         #[test]
-        fn follows_the_standard_with_the_same_bits_at_every_level(width in 1_usize..100, height in 1_usize..6, seed: u16) {
+        fn follows_the_standard_at_every_level(width in 1_usize..100, height in 1_usize..6, seed: u16) {
             let noise = |at: usize| Rgb::hex(scatter(u32::from(seed) << 16 | at as u32)).into();
-            let pixels: Vec<Rgba> = (0..width * height).map(noise).collect();
+            let is_in_bar = |at: usize| at % width < usize::from(seed % 64);
+            let pixel = |at: usize| if is_in_bar(at) { Rgba::BLACK } else { noise(at) };
+            let pixels: Vec<Rgba> = (0..width * height).map(pixel).collect();
             let planes = converted(&pixels, width);
             for level in simd::levels() {
                 prop_assert_eq!(&simd::with_level(level, || converted(&pixels, width)), &planes);
