@@ -1,5 +1,7 @@
 //! What leaves every machine: color indices, and for each row the palette that was in force.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u16x16};
 use glam::UVec2;
@@ -44,24 +46,31 @@ impl Palette {
 
     /// Turns a row of indices into pixels.
     pub fn resolve(&self, indices: &[u8], pixels: &mut [Rgba]) {
-        let register = |index: u8| AmigaColor::nearest(self.get(usize::from(index & 31))).levels();
+        let register = |index: usize| AmigaColor::nearest(self.get(index % 32)).levels();
+        let pixel = |levels| Rgba::from(AmigaColor::from_levels(levels).rgb());
         match self.coding {
             Coding::Plain => dispatch!(simd::level(), simd => look_up(simd, &self.guns, indices, pixels)),
             Coding::HalfBright => {
-                for (pixel, &index) in pixels.iter_mut().zip(indices) {
-                    *pixel = AmigaColor::from_levels(register(index).map(|level| level >> (index >> 5))).rgb().into();
-                }
+                let colors: [Rgba; 64] = from_fn(|index| pixel(register(index).map(|level| level >> (index / 32))));
+                pixels.iter_mut().zip(indices).for_each(|(pixel, &index)| *pixel = colors[usize::from(index % 64)]);
             }
             Coding::HoldAndModify => {
-                let mut held = register(0);
+                // For each index, the bytes that it keeps of the pixel before, and those that it sets.
+                let changes: [[u32; 2]; 64] = from_fn(|index| {
+                    let level = index as u8 % 16;
+                    let (kept, levels) = match index / 16 {
+                        0 => ([0; 4], register(index)),
+                        1 => ([255, 255, 0, 0], [0, 0, level]),
+                        2 => ([0, 255, 255, 0], [level, 0, 0]),
+                        _ => ([255, 0, 255, 0], [0, level, 0]),
+                    };
+                    [kept, pixel(levels).0].map(u32::from_ne_bytes)
+                });
+                let mut held = changes[0][1];
                 for (pixel, &index) in pixels.iter_mut().zip(indices) {
-                    match index >> 4 {
-                        0 => held = register(index),
-                        1 => held[2] = index & 15,
-                        2 => held[0] = index & 15,
-                        _ => held[1] = index & 15,
-                    }
-                    *pixel = AmigaColor::from_levels(held).rgb().into();
+                    let [kept, set] = changes[usize::from(index % 64)];
+                    held = held & kept | set;
+                    *pixel = Rgba(held.to_ne_bytes());
                 }
             }
         }

@@ -136,3 +136,8 @@ impl Area {
 pub(super) fn middle_of(pixel: usize) -> Fixed {
     Fixed::int(pixel as i32) + Fixed::HALF
 }
+
+/// One leg of a right triangle, to a 256th of a pixel; zero if the other is too long.
+pub(super) fn leg(hypotenuse: Fixed, other: Fixed) -> Fixed {
+    Fixed::from_bits((hypotenuse * hypotenuse - other * other).narrow(16).max(0).isqrt() << 24)
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Canvas;
-use super::area::{Area, Span, middle_of};
+use super::area::{Area, Span, leg, middle_of};
 use super::canvas::Run;
 use super::lanes::Share;
 use crate::math::Fixed;
@@ -25,6 +25,9 @@ const PLATES: [Plate; 4] = [
     Plate { margin: 12, colors: [Rgb::hex(0x020203), Rgb::hex(0x020203)] },
 ];
 
+/// The shading from top to bottom moves in steps of this many 256ths: a level or two of color.
+const SHADE_STEP: u16 = 8;
+
 /// Draws the case of a screen that is open in `area` on those rows, leaving out the `picture` that will cover it.
 pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area, opacity: Fixed) {
     if opacity <= Fixed::ZERO {
@@ -40,17 +43,30 @@ pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area,
     let radii = PLATES.map(|plate| area.y.length() * plate.margin / 1000);
     let beside_picture = radii.map(|radius| sides(area.x.grown(radius), hole_columns.clone(), opacity));
     let (straight, slope) = (area.y.covered(rows.end), Fixed::ONE / area.y.length());
+    // Down the sides most rows repeat the one above, unless something shows through or the rim is under a pixel wide.
+    let is_solid = opacity >= Fixed::ONE && radii[0] - radii[1] >= Fixed::ONE;
+    let mut depth_above = None;
     for y in area.y.grown(radii[0]).touched(rows.end).filter(|y| rows.contains(y)) {
-        let (row, depth) = (canvas.row_mut(y), Share::new((middle_of(y) - area.y.start) * slope));
+        let depth = Share(Share::new((middle_of(y) - area.y.start) * slope).0 / SHADE_STEP * SHADE_STEP);
+        let color_of = |plate: &Plate| depth.mix(plate.colors[0].into(), plate.colors[1].into()).rgb();
+        let is_beside = hole_rows.contains(&y) && straight.contains(&y);
+        if std::mem::replace(&mut depth_above, is_beside.then_some(depth)) == Some(depth) && is_beside && is_solid {
+            for run in &beside_picture[0] {
+                canvas.repeat_above(y, run.inside());
+                run.shade_edges(canvas.row_mut(y), color_of(&PLATES[0]));
+            }
+            continue;
+        }
+        let row = canvas.row_mut(y);
         for ((plate, radius), beside_picture) in PLATES.iter().zip(radii).zip(&beside_picture) {
-            let color = depth.mix(plate.colors[0].into(), plate.colors[1].into()).rgb();
-            if hole_rows.contains(&y) && straight.contains(&y) {
+            let color = color_of(plate);
+            if is_beside {
                 beside_picture.iter().for_each(|run| run.shade(row, color));
                 continue;
             }
             // All corners are arcs around the picture's own.
             let beyond = (area.y.start - middle_of(y)).max(middle_of(y) - area.y.end).max(Fixed::ZERO);
-            let span = area.x.grown((radius * radius - beyond * beyond).sqrt());
+            let span = area.x.grown(leg(radius, beyond));
             let hole = if hole_rows.contains(&y) { hole_columns.clone() } else { 0..0 };
             sides(span, hole, opacity * area.y.grown(radius).coverage(y)).iter().for_each(|run| run.shade(row, color));
         }

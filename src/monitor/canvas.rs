@@ -85,6 +85,12 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Copies those columns of the row above to row `y`.
+    pub(super) fn repeat_above(&mut self, y: usize, columns: Range<usize>) {
+        let above = (y - 1) * self.stride;
+        self.pixels.copy_within(above + columns.start..above + columns.end, above + self.stride + columns.start);
+    }
+
     /// Like [`shade`](Self::shade), with edges inside pixels.
     pub(super) fn shade_area(&mut self, area: Area, color: Rgb, opacity: Fixed) {
         for y in area.y.touched(self.size.y as usize) {
@@ -107,6 +113,16 @@ impl Run {
 
     pub fn shade(&self, row: &mut [Rgba], color: Rgb) {
         lanes::shade(&mut row[self.inside.0.clone()], color, self.inside.1);
+        self.shade_edges(row, color);
+    }
+
+    /// The pixels that it covers in full.
+    pub fn inside(&self) -> Range<usize> {
+        self.inside.0.clone()
+    }
+
+    /// Shades only the others.
+    pub fn shade_edges(&self, row: &mut [Rgba], color: Rgb) {
         self.edges.iter().for_each(|&(x, share)| row[x] = share.mix(row[x], color.into()));
     }
 }

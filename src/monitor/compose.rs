@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::area::{Area, Span, around, middle_of};
+use arrayvec::ArrayVec;
+
+use super::area::{Area, Span, around, leg, middle_of};
 use super::beam::Line;
 use super::lanes::{self, Block, Share};
 use super::layout::Ruler;
@@ -36,15 +38,16 @@ impl Monitor {
         let ruler = frame.following(scene);
         let all_rows = 0..size.y as usize;
 
-        let mut screens = scene.screens.iter().filter(|screen| screen.placement.size > Fixed::ZERO).peekable();
-        // An uncut screen at the back clears around itself, which saves writing its pixels twice.
-        let backdrop = screens.next_if(|screen| screen.cutout == Cutout::Whole);
-        if backdrop.is_none() {
-            all_rows.clone().for_each(|y| blacken(canvas.row_mut(y)));
+        let screens = scene.screens.iter().filter(|screen| screen.placement.size > Fixed::ZERO);
+        // A lone screen clears around itself as it goes, so that memory is written in one sweep.
+        let is_lone =
+            matches!(scene.screens[..], [only] if only.cutout == Cutout::Whole) && screens.clone().count() == 1;
+        if !is_lone {
+            clear_between(screens.clone().filter(|screen| screen.cutout == Cutout::Whole), frame, canvas);
         }
-        let claims = screens.map(|screen| (screen, Claim::new(screen.cutout, ruler, all_rows.end)));
-        for (screen, claim) in backdrop.map(|screen| (screen, Claim::Rows(all_rows.clone()))).into_iter().chain(claims)
-        {
+        for screen in screens {
+            let claim =
+                if is_lone { Claim::Rows(all_rows.clone()) } else { Claim::new(screen.cutout, ruler, all_rows.end) };
             self.draw_screen(screen, &claim, look, [frame, ruler], canvas);
         }
         for beam in &scene.beams {
@@ -76,9 +79,7 @@ impl Monitor {
         canvas: &mut Canvas,
     ) {
         let Screen { placement, .. } = screen;
-        let open = frame.screen(screen.frame.model(), placement);
-        let collapse = placement.collapse.clamp_unit();
-        let area = Area { y: Span::around(open.y.middle(), open.y.length() * (Fixed::ONE - collapse)), ..open };
+        let ([open, area], collapse) = (areas(screen, frame), placement.collapse.clamp_unit());
         // The same light falls on ever less phosphor, so nearly all the heat comes at the end.
         let heat = Fixed::ratio(1, 25) * collapse / (Fixed::ratio(26, 25) - collapse);
         let tube = Tube::new(look, screen.frame.model()).at_pitch(area.y.length() / screen.frame.height() as i32);
@@ -102,9 +103,7 @@ impl Monitor {
                 blacken(&mut row[spared.end.max(own.end)..]);
             };
             if let Claim::Disc(disc) = claim {
-                let inside = &mut bytemuck::cast_slice_mut(&mut self.spare_row)[..row.len()];
-                take_over(inside);
-                disc.reveal(y, inside, row);
+                disc.confine(y, row, bytemuck::cast_slice_mut(&mut self.spare_row), take_over);
             } else {
                 take_over(row);
             }
@@ -116,6 +115,29 @@ impl Monitor {
             &claimed_rows,
             &mut self.spare_row,
         );
+    }
+}
+
+/// Where a screen's picture is while open, and where it is now that the tube squeezes it.
+fn areas(Screen { frame, placement, .. }: &Screen, ruler: Ruler) -> [Area; 2] {
+    let open = ruler.screen(frame.model(), placement);
+    let height = open.y.length() * (Fixed::ONE - placement.collapse.clamp_unit());
+    [open, Area { y: Span::around(open.y.middle(), height), ..open }]
+}
+
+/// Blacks out all that none of these screens is going to write.
+fn clear_between<'a>(screens: impl Iterator<Item = &'a Screen<'a>>, ruler: Ruler, canvas: &mut Canvas) {
+    let [width, height] = canvas.size().to_array().map(|length| length as usize);
+    let reach = |[_, area]: [Area; 2]| (area.x.touched(width), area.y.touched(height));
+    let mut covered: ArrayVec<_, 10> = screens.map(|screen| reach(areas(screen, ruler))).collect();
+    covered.sort_unstable_by_key(|(columns, _)| columns.start);
+    for y in 0..height {
+        let (row, mut x) = (canvas.row_mut(y), 0);
+        for (columns, _) in covered.iter().filter(|(_, rows)| rows.contains(&y)) {
+            blacken(&mut row[x..columns.start.max(x)]);
+            x = x.max(columns.end);
+        }
+        blacken(&mut row[x..]);
     }
 }
 
@@ -170,20 +192,22 @@ struct Disc {
 }
 
 impl Disc {
-    /// Copies the disc's part of row `y`, with a smooth edge.
-    fn reveal(&self, y: usize, inside: &[Rgba], row: &mut [Rgba]) {
+    /// Lets `draw` write all of row `y`, then takes back what lies outside the disc, with a smooth edge.
+    fn confine(&self, y: usize, row: &mut [Rgba], old: &mut [Rgba], draw: impl FnOnce(&mut [Rgba])) {
         let down = middle_of(y) - self.y;
-        let chord = |radius: Fixed| {
-            let radius = radius.max(Fixed::ZERO);
-            Span::around(self.x, (radius * radius - down * down).sqrt() * 2)
-        };
+        let chord = |radius: Fixed| Span::around(self.x, leg(radius.max(Fixed::ZERO), down) * 2);
         let touched = chord(self.radius + Fixed::HALF).touched(row.len());
         let covered = chord(self.radius - Fixed::HALF).covered(row.len());
-        row[covered.clone()].copy_from_slice(&inside[covered.clone()]);
+        let outside = [0..covered.start, covered.end..row.len()];
+        outside.iter().for_each(|side| old[side.clone()].copy_from_slice(&row[side.clone()]));
+        draw(row);
+        // So near the circle, the difference of squares over the diameter is as good as the distance.
+        let slope = Fixed::HALF / self.radius.max(Fixed::ONE);
         for x in around(covered, touched) {
             let across = middle_of(x) - self.x;
-            let depth = self.radius + Fixed::HALF - (across * across + down * down).sqrt();
-            row[x] = Share::new(depth).mix(row[x], inside[x]);
+            let depth = (self.radius * self.radius - across * across - down * down) * slope + Fixed::HALF;
+            old[x] = Share::new(depth).mix(old[x], row[x]);
         }
+        outside.iter().for_each(|side| row[side.clone()].copy_from_slice(&old[side.clone()]));
     }
 }

@@ -50,18 +50,21 @@ impl Filter {
         let start = self.place(pixel).narrow(BITS) - (self.wide + self.narrow) / 2;
         let source = |place: i64| (place >> BITS).clamp(0, self.count as i64 - 1);
         let (mut next, last, mut sum) = (source(start), source(start + self.wide + self.narrow), 0);
-        std::iter::from_fn(move || {
-            while sum < total {
-                let (tap, before) = (next, sum);
-                next += 1;
-                // Rounding the running sum, not each weight, keeps the total exact, and so the color of flat areas.
-                sum = if tap == last { total } else { filter.share_of(total, (next << BITS) - start) };
-                if sum > before {
-                    return Some((tap as usize, Share((sum - before) as u16)));
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while sum < total {
+                    let (tap, before) = (next, sum);
+                    next += 1;
+                    // Rounding the running sum, not each weight, keeps the total exact, and so the color of flat areas.
+                    sum = if tap == last { total } else { filter.share_of(total, (next << BITS) - start) };
+                    if sum > before {
+                        return Some((tap as usize, Share((sum - before) as u16)));
+                    }
                 }
-            }
-            None
-        })
+                None
+            },
+        )
     }
 
     /// The part of `total` that lies under the first `distance` of the trapezoid.

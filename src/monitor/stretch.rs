@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x8};
 
 use super::filter::Filter;
-use super::lanes::{Block, LANES, Wide};
+use super::lanes::{Block, LANES, Share, Wide};
 use super::phosphor::{Row, WIDEST};
 use crate::math::simd;
 
@@ -64,32 +65,38 @@ impl Stretch {
 
     /// Adds shuffles until all taps of eight canvas pixels are served, always starting from the leftmost that wait.
     fn plan_vector(&mut self, filter: Filter, first: usize) {
-        let mut taps: [_; LANES] = std::array::from_fn(|lane| filter.taps(first + lane));
-        let mut waiting = taps.each_mut().map(Iterator::next);
-        while waiting.iter().any(Option::is_some) {
-            let leftmost = |half: usize| waiting[half..][..WINDOW].iter().flatten().map(|tap| tap.0).min();
-            let windows = [0, WINDOW].map(|half| leftmost(half).unwrap_or(0));
-            let mut shuffle = Shuffle::default();
-            for lane in 0..LANES {
-                let window = windows[lane / WINDOW];
-                if let Some((source, weight)) = waiting[lane].filter(|tap| tap.0 < window + WINDOW) {
-                    let picks: &mut [[u8; 4]; LANES] = bytemuck::cast_mut(&mut shuffle.picks);
-                    picks[lane] = [0, 1, 2, 3].map(|byte| 4 * (source - window) as u8 + byte);
-                    shuffle.weights.0[2 * lane..][..2].fill(weight.0);
-                    waiting[lane] = taps[lane].next();
+        const SERVED: (usize, Share) = (usize::MAX, Share::NONE);
+        let mut taps = ArrayVec::<_, LANES>::new();
+        let mut waiting = [SERVED; LANES];
+        for (lane, waiting) in waiting.iter_mut().enumerate() {
+            taps.push(filter.taps(first + lane));
+            *waiting = taps[lane].next().unwrap_or(SERVED);
+        }
+        while waiting != [SERVED; LANES] {
+            let (mut shuffle, mut windows) = (Shuffle::default(), [0; 2]);
+            for (half, window) in windows.iter_mut().enumerate() {
+                let lanes = half * WINDOW..(half + 1) * WINDOW;
+                let leftmost = waiting[lanes.clone()].iter().fold(WIDEST, |least, tap| least.min(tap.0));
+                *window = leftmost as u16;
+                for lane in lanes {
+                    let (source, weight) = waiting[lane];
+                    if source < leftmost + WINDOW {
+                        let picks: &mut [[u8; 4]; LANES] = bytemuck::cast_mut(&mut shuffle.picks);
+                        picks[lane] = (0x0302_0100 + 0x0404_0404 * (source - leftmost) as u32).to_le_bytes();
+                        shuffle.weights.0[2 * lane..][..2].fill(weight.0);
+                        waiting[lane] = taps[lane].next().unwrap_or(SERVED);
+                    }
                 }
             }
             self.shuffles.push(shuffle);
-            self.windows.push(windows.map(|window| window as u16));
+            self.windows.push(windows);
         }
     }
 
     /// Gives each of the first vectors one more shuffle, which adds nothing.
     fn deepen(&mut self, vectors: usize) {
-        for vector in (1..=vectors).rev() {
-            self.shuffles.insert(vector * self.depth, Shuffle::default());
-            self.windows.insert(vector * self.depth, [0; 2]);
-        }
+        spread(&mut self.shuffles, vectors, self.depth);
+        spread(&mut self.windows, vectors, self.depth);
         self.depth += 1;
     }
 
@@ -118,6 +125,17 @@ impl Stretch {
             }
             (upper.0, lower.0) = (sums[0].pixels(simd).to_array(), sums[1].pixels(simd).to_array());
         }
+    }
+}
+
+/// Puts a blank after each of the first `groups` of that `length`.
+fn spread<T: Copy + Default>(items: &mut Vec<T>, groups: usize, length: usize) {
+    let mut end = items.len();
+    items.resize(end + groups, T::default());
+    for group in (1..=groups).rev() {
+        items.copy_within(group * length..end, group * (length + 1));
+        items[group * (length + 1) - 1] = T::default();
+        end = group * length;
     }
 }
 

@@ -43,7 +43,7 @@ fn frames(page: &mut Page, room: Rect, bank: &FrameBank, shown: Shown, palette: 
     let size = size_in(columns);
     let grid = (size + GAP) * IVec2::new(columns, (count + columns - 1) / columns) - GAP;
     let corner = room.corner + (room.size - grid) / 2;
-    let step = (AtariSt::WIDTH * 2 / 3).div_ceil(size.x as usize);
+    let step = (AtariSt::WIDTH / size.x as usize).max(2);
     let samples = UVec2::new((AtariSt::WIDTH / step) as u32, bank.height().div_ceil(step) as u32);
     for frame in 0..count {
         let place = Rect { corner: corner + (size + GAP) * IVec2::new(frame % columns, frame / columns), size };
