@@ -68,3 +68,7 @@ pub struct Lesson {
     /// What is seen with the trick off, in a few words.
     pub without: &'static str,
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/adding-an-effect.md")]
+struct AddingAnEffect;
