@@ -17,11 +17,11 @@ starfield 7.3
 color-cycle 7.3
 chessboard 7.3
 sphere 7.3
-tunnel 88
-tunnel-pico8 12
+tunnel 120
+tunnel-pico8 26
 plasma 7.3
 splits 7.3
-dycp 7.3
+dycp 4
 picture 4
 scroller 4
 LIST

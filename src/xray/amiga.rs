@@ -188,6 +188,35 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::effect::Trick;
+    use crate::load::Recipe;
+    use crate::machine::{Model, Rack};
+    use crate::math::Time;
+
+    #[test]
+    fn the_planes_and_the_listed_moves_make_the_frame_that_was_scanned_out() {
+        for effect in ["starfield", "color-cycle", "chessboard"] {
+            let show = Recipe { effect: Some(effect.into()), ..Recipe::default() }.load().unwrap();
+            let (time, mut rack) = (Time::from_millis(7300), Rack::default());
+            let part = show.part_at(time);
+            part.run(Model::Amiga, &show.moment(part, time), Trick::On, &mut rack);
+            let (amiga, frame) = (&rack.amiga, rack.frame(Model::Amiga));
+            for (row, (work, mode)) in Run::new(amiga, 0).rows.iter().enumerate() {
+                let (indices, palette) = frame.row(row);
+                for (hires_x, &index) in indices.iter().enumerate() {
+                    let x = hires_x * mode.resolution.width() / indices.len();
+                    let bit =
+                        |plane| (amiga.plane_window(plane, row, mode.resolution)[x / 8] >> (7 - x % 8) & 1) << plane;
+                    assert_eq!((0..mode.planes).map(bit).sum::<u8>(), index, "{effect} at {hires_x}, {row}");
+                }
+                for &instruction in &amiga.copper_list()[work.instructions.clone()] {
+                    let Instruction::Move(register, _) = instruction else { continue };
+                    let shown = register.as_color().map(|register| palette.get(register.index()));
+                    assert_eq!(color_of(instruction), shown, "{effect}, row {row}");
+                }
+            }
+        }
+    }
 
     proptest! {
         #![proptest_config(crate::math::seeded())]
