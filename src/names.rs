@@ -44,6 +44,12 @@ impl fmt::Display for UnknownName {
     }
 }
 
+impl From<UnknownName> for String {
+    fn from(unknown: UnknownName) -> Self {
+        unknown.to_string()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::score::{FULL_VOLUME, InstrumentId, Note, Pitch, ROWS_PER_BAR, Score, Section, Unknown};
+use super::score::{FULL_VOLUME, InstrumentId, Note, Pitch, ROWS_PER_BAR, Score, Section};
 use crate::math::{Fixed, Tempo, Time};
+use crate::names::UnknownName;
 
 const LONGEST: Time = Time::from_seconds(2 * 3600);
 /// More repeats than fit in any time that can be asked for.
@@ -36,7 +37,7 @@ pub struct Onset {
 pub enum ArrangeError {
     /// A cue names a section that the score lacks.
     #[error("in the score, {0}")]
-    Section(Unknown),
+    Section(UnknownName),
     /// The tempo is out of range.
     #[error("the tempo must be from 30 to 300 beats a minute")]
     Tempo,

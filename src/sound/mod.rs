@@ -25,6 +25,6 @@ mod stream;
 pub use arrangement::{ArrangeError, Cue, Onset};
 pub use recording::Recording;
 pub use scopes::{Scope, Scopes};
-pub use score::{Chord, InstrumentId, Pitch, Score, ScoreError, Unknown};
+pub use score::{Chord, InstrumentId, Pitch, Score, ScoreError};
 pub use soundtrack::Soundtrack;
 pub use stream::Stream;

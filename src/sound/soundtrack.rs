@@ -7,10 +7,11 @@ use super::mixer::Mixer;
 use super::program::Program;
 use super::recording::{Recording, Resampler};
 use super::scopes::Scopes;
-use super::score::{InstrumentId, Score, Unknown};
+use super::score::{InstrumentId, Score};
 use super::stream::{Source, Stream};
 use crate::machine::Model;
 use crate::math::{Tempo, Time};
+use crate::names::UnknownName;
 
 /// Music from start to end, or without end. Immutable, and cheap to clone.
 #[derive(Clone, Debug)]
@@ -69,7 +70,7 @@ impl Soundtrack {
     }
 
     /// Finds an instrument, such as `amiga-kick`, for [`last_note`](Self::last_note).
-    pub fn instrument(&self, name: &str) -> Result<InstrumentId, Unknown> {
+    pub fn instrument(&self, name: &str) -> Result<InstrumentId, UnknownName> {
         self.program.arrangement().map_or(&Score::default(), |arrangement| &arrangement.score).instrument(name)
     }
 

@@ -59,8 +59,8 @@ fn what_cannot_be_played_is_refused() {
     assert_eq!([29, 301].map(|tempo| refusal(tempo, "up", 1)), [Some(ArrangeError::Tempo), Some(ArrangeError::Tempo)]);
     assert_eq!([4500, 4501].map(|bars| refusal(150, "up", bars)), [None, Some(ArrangeError::TooLong)]);
     assert_eq!(refusal(30, "up", u32::MAX), Some(ArrangeError::TooLong));
-    assert!(refusal(150, "hash", 1).unwrap().to_string().ends_with("did you mean `hush`?"));
-    assert!(arrange(SCALE, &[]).instrument("st-led").unwrap_err().to_string().ends_with("did you mean `st-lead`?"));
+    assert!(refusal(150, "hash", 1).unwrap().to_string().contains("did you mean `hush`?"));
+    assert!(arrange(SCALE, &[]).instrument("st-led").unwrap_err().to_string().contains("did you mean `st-lead`?"));
 }
 
 proptest! {

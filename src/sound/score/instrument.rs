@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::CHIPS;
 use super::pattern::{Chord, FULL_VOLUME, Pitch};
 use super::table::Table;
-use super::words::{Line, ScoreError, Unknown, choice, exactly, number, options};
+use super::words::{Line, ScoreError, exactly, number, options};
 use crate::machine::Model;
+use crate::names::UnknownName;
 use crate::sound::chip::{Sample, Wave};
 use crate::sound::sampler::{Glide, Layer, Oscillator, Patch};
 
@@ -49,7 +50,7 @@ pub struct Instrument {
 impl Instrument {
     pub(super) fn parse(name: &str, head: &Line, body: &[Line]) -> Result<Self, ScoreError> {
         let chip = name.split_once('-').ok_or_else(|| head.error("an instrument's name is like `amiga-lead`"))?.0;
-        let model = choice("chip", chip, &CHIPS).map_err(|unknown| head.error(unknown))?;
+        let model = UnknownName::choose("chip", chip, &CHIPS).map_err(|unknown| head.error(unknown))?;
         let mut instrument = Self {
             name: name.to_owned(),
             model,
@@ -108,7 +109,8 @@ impl Instrument {
                 self.patch.once = seconds("length", length.unwrap_or("0"))?;
                 self.patch.looped = seconds("loop", looped.unwrap_or("0"))?;
                 self.patch.drive = number("drive", drive.unwrap_or("0"), 0.0..=20.0)?;
-                self.patch.muffled = choice("filter", filter.unwrap_or("off"), &[("off", false), ("on", true)])?;
+                self.patch.muffled =
+                    UnknownName::choose("filter", filter.unwrap_or("off"), &[("off", false), ("on", true)])?;
             }
             ("layer", Model::Amiga) if self.patch.layers.len() == MOST_LAYERS => {
                 return Err(format!("a sample can have at most {MOST_LAYERS} layers"));
@@ -126,7 +128,7 @@ impl Instrument {
                 };
                 let common = ["note", "volume", "pitch", "arpeggio", "glide", "release", "vibrato"];
                 return Err(
-                    Unknown::among("setting of this chip called", key, own.iter().copied().chain(common)).into()
+                    UnknownName::among("setting of this chip called", key, own.iter().copied().chain(common)).into()
                 );
             }
         }
@@ -158,7 +160,7 @@ fn parse_wave(model: Model, word: &str) -> Result<Wave, String> {
         ],
         _ => &[("square", Square)],
     };
-    Ok(choice("wave of this chip called", word, named)?)
+    Ok(UnknownName::choose("wave of this chip called", word, named)?)
 }
 
 /// Reads milliseconds.
@@ -182,7 +184,7 @@ fn parse_layer(words: &[&str]) -> Result<Layer, String> {
         })
     };
     Ok(Layer {
-        oscillator: choice("shape", shape, &shapes)?,
+        oscillator: UnknownName::choose("shape", shape, &shapes)?,
         level: glide("level", level.unwrap_or("100"), 0.0..=1000.0)?,
         pitch: glide("pitch", pitch.unwrap_or("0"), -48.0..=72.0)?,
         lowpass: glide("lowpass", lowpass.unwrap_or("12000"), 20.0..=12000.0)?,

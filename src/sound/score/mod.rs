@@ -9,6 +9,7 @@ mod words;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::names::UnknownName;
 pub(super) use instrument::Instrument;
 pub(super) use pattern::FULL_VOLUME;
 use pattern::Pattern;
@@ -16,7 +17,7 @@ pub use pattern::{Chord, Pitch};
 use section::Arranger;
 pub(super) use section::{Lane, Mix, Note, Section};
 use words::Line;
-pub use words::{ScoreError, Unknown};
+pub use words::ScoreError;
 
 use crate::machine::Model;
 
@@ -80,7 +81,7 @@ impl Score {
         for block in lines.chunk_by(|_, next| !is_heading(next)) {
             let (head, body) = (&block[0], &block[1..]);
             let (kind, name) = head.read(|kind, words| match (kind, words) {
-                _ if !KINDS.contains(&kind) => Err(Unknown::among("heading", kind, KINDS).into()),
+                _ if !KINDS.contains(&kind) => Err(UnknownName::among("heading", kind, KINDS).into()),
                 // An order list names both patterns and instruments, so those two cannot share a name.
                 (_, &[name, ..]) if !names.insert((kind == "section", name)) => {
                     Err(format!("the name `{name}` is taken"))
@@ -108,17 +109,21 @@ impl Score {
         self.sections.iter().map(|section| section.name.as_str())
     }
 
-    pub(super) fn section(&self, name: &str) -> Result<usize, Unknown> {
+    pub(super) fn section(&self, name: &str) -> Result<usize, UnknownName> {
         find("section", name, self.sections())
     }
 
-    pub(super) fn instrument(&self, name: &str) -> Result<InstrumentId, Unknown> {
+    pub(super) fn instrument(&self, name: &str) -> Result<InstrumentId, UnknownName> {
         let names = self.instruments.iter().map(|instrument| instrument.name.as_str());
         find("instrument", name, names).map(|index| InstrumentId(index as u16))
     }
 }
 
-fn find<'a>(kind: &'static str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Unknown> {
+fn find<'a>(
+    kind: &'static str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, UnknownName> {
     let name = name.to_lowercase();
-    known.clone().position(|known| known == name).ok_or_else(|| Unknown::among(kind, &name, known))
+    known.clone().position(|known| known == name).ok_or_else(|| UnknownName::among(kind, &name, known))
 }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::pattern::{Action, Cell, Chord, FULL_VOLUME, Pattern, Pitch, parse_volume};
-use super::words::{Line, ScoreError, Unknown, choice, marked, number, options};
+use super::words::{Line, ScoreError, marked, number, options};
 use super::{CHIPS, Instrument, InstrumentId, ROWS_PER_BAR};
 use crate::machine::Model;
+use crate::names::UnknownName;
 use crate::sound::chip::{self, CHIP_MEMORY};
 
 const MOST_BARS: i64 = 1024;
@@ -92,7 +93,7 @@ impl<'a> Arranger<'a> {
         let (chip, voice) = voice
             .split_once('.')
             .ok_or_else(|| format!("expected a voice such as `amiga.1`, or `mix`, not `{voice}`"))?;
-        let model = choice("chip", chip, &CHIPS)?;
+        let model = UnknownName::choose("chip", chip, &CHIPS)?;
         let voice = number("this chip's voice", voice, 1..=chip::voices(model))? - 1;
         let mut lane = Lane { model, voice, notes: Vec::new() };
         let (mut instrument, mut start, mut delay) = (None, 0, 0);
@@ -110,7 +111,7 @@ impl<'a> Arranger<'a> {
             let volume = parse_volume(volume)?;
             let Some(pattern) = self.patterns.get(name) else {
                 let names = self.patterns.keys().copied().chain(self.ids.keys().map(String::as_str));
-                return Err(Unknown::among("pattern or instrument", name, names).into());
+                return Err(UnknownName::among("pattern or instrument", name, names).into());
             };
             for _ in 0..number("a count of repeats", times.unwrap_or("1"), 1..=MOST_BARS)? {
                 self.cells += pattern.cells.len() + 1;
@@ -157,7 +158,7 @@ impl<'a> Arranger<'a> {
             }
             Action::Drum(role) => {
                 let name = format!("{chip}-{role}");
-                let unknown = || Unknown::among("instrument", &name, self.ids.keys().map(String::as_str));
+                let unknown = || UnknownName::among("instrument", &name, self.ids.keys().map(String::as_str));
                 let id = *self.ids.get(&name).ok_or_else(unknown)?;
                 (id, self.instruments[id.index()].note)
             }
@@ -223,7 +224,7 @@ impl Section {
 
     fn set_mix(&mut self, words: &[&str]) -> Result<(), String> {
         let (chip, words) = words.split_first().ok_or("expected `mix CHIP level=PERCENT pan=PERCENT`")?;
-        let model = choice("chip", chip, &CHIPS)?;
+        let model = UnknownName::choose("chip", chip, &CHIPS)?;
         let [level, pan] = options(words, ["level", "pan"])?;
         let level = number("level", level.unwrap_or("100"), 0.0..=400.0_f32)? / 100.0;
         let pan = number("pan", pan.unwrap_or("0"), -100.0..=100.0_f32)? / 100.0;

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// No name or number is longer, which keeps messages short and the search for a near name quick.
+use crate::names::UnknownName;
+
+/// No name or number is longer, which keeps messages short.
 const LONGEST_WORD: usize = 64;
 
 /// A mistake in a score.
@@ -15,29 +17,6 @@ pub struct ScoreError {
     pub line: usize,
     /// What is wrong.
     pub message: String,
-}
-
-/// A name that the score does not have.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no {kind} `{name}`{}", .nearest.as_ref().map_or(String::new(), |name| format!("; did you mean `{name}`?")))]
-pub struct Unknown {
-    kind: &'static str,
-    name: String,
-    nearest: Option<String>,
-}
-
-impl Unknown {
-    pub(super) fn among<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let name: String = name.chars().take(LONGEST_WORD).collect();
-        let nearest = known.into_iter().min_by_key(|known| (strsim::damerau_levenshtein(known, &name), *known));
-        Self { kind, nearest: nearest.map(str::to_owned), name }
-    }
-}
-
-impl From<Unknown> for String {
-    fn from(unknown: Unknown) -> Self {
-        unknown.to_string()
-    }
 }
 
 /// A line that is neither blank nor a comment.
@@ -85,12 +64,6 @@ pub(super) fn exactly<'a, const N: usize>(words: &[&'a str], form: &str) -> Resu
     words.try_into().map_err(|_| format!("expected `{form}`"))
 }
 
-/// Looks a word up in a list of choices.
-pub(super) fn choice<T: Copy>(kind: &'static str, word: &str, choices: &[(&str, T)]) -> Result<T, Unknown> {
-    let found = choices.iter().find(|(name, _)| *name == word).map(|&(_, value)| value);
-    found.ok_or_else(|| Unknown::among(kind, word, choices.iter().map(|&(name, _)| name)))
-}
-
 /// Splits a word such as `theme^12*2` into its head and what follows each of the `marks`, in any order.
 pub(super) fn marked<const N: usize>(word: &str, marks: [char; N]) -> (&str, [Option<&str>; N]) {
     let up_to_mark = |text| str::split(text, marks).next().unwrap_or_default();
@@ -102,7 +75,8 @@ pub(super) fn options<'a, const N: usize>(words: &[&'a str], keys: [&str; N]) ->
     let mut values = [None; N];
     for word in words {
         let (key, value) = word.split_once('=').ok_or_else(|| format!("expected `name=value`, not `{word}`"))?;
-        let place = keys.iter().position(|known| *known == key).ok_or_else(|| Unknown::among("option", key, keys))?;
+        let place =
+            keys.iter().position(|known| *known == key).ok_or_else(|| UnknownName::among("option", key, keys))?;
         values[place] = Some(value);
     }
     Ok(values)
