@@ -85,6 +85,7 @@ impl<'a> Copper<'a> {
     }
 
     /// Runs up to the first pixel of `line`. Call it for every line from 0, in order.
+    #[inline]
     pub fn run_line(&mut self, line: usize) -> LineWork {
         let first = self.next;
         let mut moves = 0;

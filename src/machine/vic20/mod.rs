@@ -2,6 +2,7 @@
 //! comes from writing registers at counted cycles while the beam is on its way.
 
 mod memory;
+mod paint;
 mod registers;
 mod scan;
 

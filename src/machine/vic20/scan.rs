@@ -1,55 +1,53 @@
 //! The 6561's way down a frame, true to the cycle in which each write takes effect.
 //!
-//! A line has two steps, like the chip: fetch the cells, which says where each pixel takes its color from, then paint
-//! those sources with the colors that hold as the beam passes.
+//! There are two steps. Fetching the cells, here, says where each pixel takes its color from. Then [`paint`] gives
+//! those sources the colors that hold as the beam passes.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u64x4};
+use fearless_simd::dispatch;
 
-use super::{CYCLES_PER_LINE, Colors, FIRST_LINE, FIRST_X, LINES, Layout, Memory, Registers, TimedWrite, Vic20, WIDTH};
+use super::paint::{self, BORDER, HIRES_CLEAR};
+use super::{
+    Address, CYCLES_PER_LINE, FIRST_LINE, FIRST_X, LINES, Layout, Memory, Registers, TimedWrite, Vic20, WIDTH,
+};
 use crate::machine::{Frame, Palette};
 use crate::math::simd;
 use crate::palette::VicColor;
 
-/// A pixel's source is in its low nybble, and its cell's color in the high one. Sources 0 to 3 are the multicolor pairs.
-const BORDER: u8 = 1;
-const HIRES_CLEAR: u8 = 4;
-/// Room for 32 cells from the latest start, and for a last vector to overshoot.
+/// Room for 32 cells from the latest start.
 type Sources = [u8; 4 * CYCLES_PER_LINE + 32 * 8];
 
-/// The sources of the eight pixels of each pattern byte: hires, then multicolor.
-static PATTERNS: [[u64; 256]; 2] = {
-    let mut patterns = [[0; 256]; 2];
+/// The sources of a cell's eight pixels, for each color nybble and each pattern byte.
+static CELLS: [[u64; 256]; 16] = {
+    let mut cells = [[0; 256]; 16];
     let mut entry = 0;
-    while entry < 256 * 8 {
-        let (byte, pixel) = (entry / 8, entry % 8);
-        patterns[0][byte] |= (HIRES_CLEAR as u64 + (byte as u64 >> (7 - pixel) & 1)) << (8 * pixel);
-        patterns[1][byte] |= (byte as u64 >> (6 - pixel / 2 * 2) & 3) << (8 * pixel);
+    while entry < 16 * 256 * 8 {
+        let (nybble, pattern, pixel) = (entry / 2048, entry / 8 % 256, entry % 8);
+        let source = match nybble {
+            ..8 => HIRES_CLEAR as usize + (pattern >> (7 - pixel) & 1),
+            _ => pattern >> (6 - pixel / 2 * 2) & 3,
+        };
+        cells[nybble][pattern] |= (((nybble & 7) << 4 | source) as u64) << (8 * pixel);
         entry += 1;
     }
-    patterns
+    cells
 };
 
 pub(super) fn scan_out(vic: &Vic20, frame: &mut Frame) {
     let palette: Palette = VicColor::all().map(VicColor::rgb).collect();
     let mut fetcher = Fetcher::new(vic);
-    let mut registers = vic.registers;
     let mut sources = [BORDER; size_of::<Sources>()];
     let mut rows = frame.rows_mut();
-    let mut later_writes = vic.writes();
     for line in 0..FIRST_LINE + LINES {
-        let count = later_writes.iter().take_while(|write| usize::from(write.line) <= line).count();
-        let writes = later_writes.split_off(..count).unwrap_or_default();
-        fetcher.fetch_line(line, writes, &mut sources);
-        let mut pixels = [0; WIDTH + 32];
-        dispatch!(simd::level(), simd => paint_line(simd, &sources, writes, &mut registers, &mut pixels));
+        fetcher.fetch_line(line, &mut sources);
         if line >= FIRST_LINE
             && let Some((indices, row_palette)) = rows.next()
         {
-            indices.copy_from_slice(&pixels[..WIDTH]);
+            indices.copy_from_slice(&sources[FIRST_X..][..WIDTH]);
             *row_palette = palette;
         }
     }
+    drop(rows);
+    dispatch!(simd::level(), simd => paint::paint(simd, vic, frame));
 }
 
 /// Where the beam is against the rows of cells.
@@ -63,12 +61,15 @@ enum Area {
 }
 
 /// The counters that walk the matrix.
+#[derive(Clone)]
 struct Fetcher<'a> {
     memory: &'a Memory,
     registers: Registers,
     layout: Layout,
-    /// This line's writes that the chip has not seen yet, from the first that is not a color.
+    /// The writes that the chip has not seen yet, from the first that is not a color.
     pending: &'a [TimedWrite],
+    /// The cycle of the frame in which this line began.
+    line_start: usize,
     area: Area,
     rows_left: usize,
     /// The matrix offset of this row's first cell.
@@ -80,42 +81,53 @@ impl<'a> Fetcher<'a> {
     fn new(vic: &'a Vic20) -> Self {
         let (registers, layout) = (vic.registers, vic.registers.layout());
         let area = Area::Above;
-        Self { memory: &vic.memory, registers, layout, pending: &[], area, rows_left: 0, base: 0, line_in_cell: 0 }
+        Self {
+            memory: &vic.memory,
+            registers,
+            layout,
+            pending: vic.writes(),
+            line_start: 0,
+            area,
+            rows_left: 0,
+            base: 0,
+            line_in_cell: 0,
+        }
     }
 
     /// The chip's work in a cycle sees the writes of the cycles before it.
     fn advance_to(&mut self, cycle: usize) {
-        while let Some((write, rest)) = self.pending.split_first() {
-            if !write.register.is_color() {
-                if usize::from(write.cycle) >= cycle {
-                    break;
-                }
-                self.registers.set(write.register, write.value);
-                self.layout = self.registers.layout();
+        while let Some(next) = self.pending.iter().position(|write| !write.register.is_color()) {
+            let write = self.pending[next];
+            if write.clock() >= self.line_start + cycle {
+                self.pending = &self.pending[next..];
+                return;
             }
-            self.pending = rest;
+            self.registers.set(write.register, write.value);
+            self.layout = self.registers.layout();
+            self.pending = &self.pending[next + 1..];
         }
+        self.pending = &[];
     }
 
     /// The next cycle that sees different registers, or the end of the line.
     fn next_change(&self) -> usize {
-        self.pending.first().map_or(CYCLES_PER_LINE, |write| CYCLES_PER_LINE.min(usize::from(write.cycle) + 1))
+        self.pending.first().map_or(CYCLES_PER_LINE, |write| CYCLES_PER_LINE.min(write.clock() + 1 - self.line_start))
     }
 
-    fn fetch_line(&mut self, line: usize, writes: &'a [TimedWrite], sources: &mut Sources) {
+    fn fetch_line(&mut self, line: usize, sources: &mut Sources) {
         sources[FIRST_X..][..WIDTH].fill(BORDER);
-        self.pending = writes;
+        self.line_start = line * CYCLES_PER_LINE;
         self.advance_to(1);
         let columns = self.layout.columns;
         if line == 0 {
-            let mut at_latch = Self { pending: self.pending, ..*self };
+            let mut at_latch = self.clone();
             at_latch.advance_to(2);
             self.rows_left = at_latch.layout.rows;
         }
         let start = self.find_start(line);
         // The frame's last line is always border.
         if let Some(start) = start.filter(|_| line + 1 < FIRST_LINE + LINES) {
-            self.fetch_cells(start, columns, sources);
+            self.fetch_cells(start, columns.min((FIRST_X + WIDTH).saturating_sub(4 * start).div_ceil(8)), sources);
         }
         self.advance_to(CYCLES_PER_LINE);
         if self.area == Area::Inside {
@@ -149,18 +161,16 @@ impl<'a> Fetcher<'a> {
             let cycle = start + 4 + 2 * column;
             self.advance_to(cycle);
             let matrix = self.layout.matrix.plus(self.base);
-            let unchanged =
-                if self.pending.is_empty() { columns } else { self.next_change().saturating_sub(cycle) / 2 };
+            let unchanged = self.next_change().saturating_sub(cycle) / 2;
             self.advance_to(cycle + 1);
             let Layout { characters, cell_height, .. } = self.layout;
-            let patterns = characters.plus(self.line_in_cell % cell_height);
+            let patterns = characters.plus(self.line_in_cell & (cell_height - 1));
 
             let end = columns.min(column + unchanged.max(1));
-            for (column, cell) in (column..).zip(&mut cells[column..end]) {
-                let (code, nybble) = (self.memory.read(matrix.plus(column)), self.memory.nybble(matrix.plus(column)));
-                let pattern = self.memory.read(patterns.plus(usize::from(code) * cell_height));
-                let color = u64::from(nybble & 7) * 0x1010_1010_1010_1010;
-                *cell = (PATTERNS[usize::from(nybble >> 3)][usize::from(pattern)] | color).to_le_bytes();
+            let (matrix, cells) = (matrix.plus(column), &mut cells[column..end]);
+            match cell_height {
+                8 => fetch_run::<8>(self.memory, matrix, patterns, cells),
+                _ => fetch_run::<16>(self.memory, matrix, patterns, cells),
             }
             column = end;
         }
@@ -179,58 +189,12 @@ impl<'a> Fetcher<'a> {
     }
 }
 
-/// Paints the window in spans, from one color write to the next.
-#[inline(always)]
-fn paint_line<S: Simd>(
-    simd: S,
-    sources: &Sources,
-    writes: &[TimedWrite],
-    registers: &mut Registers,
-    pixels: &mut [u8],
-) {
-    let mut x = 0;
-    for write in writes.iter().filter(|write| write.register.is_color()) {
-        // Colors change at beam x = 4c - 23, even inside a pair, and the reverse bit follows two pixels later.
-        let [color_x, reverse_x] = [23, 21].map(|lag| (4 * usize::from(write.cycle)).saturating_sub(lag + FIRST_X));
-        let before = registers.colors();
-        x = paint_span(simd, sources, before, x, color_x, pixels);
-        registers.set(write.register, write.value);
-        if registers.colors().reverse != before.reverse {
-            x = paint_span(
-                simd,
-                sources,
-                Colors { reverse: before.reverse, ..registers.colors() },
-                x,
-                reverse_x,
-                pixels,
-            );
-        }
+/// Fetches cells between which no register changes. On its own, this loop keeps all that it needs in registers.
+#[inline(never)]
+fn fetch_run<const CELL_HEIGHT: usize>(memory: &Memory, matrix: Address, patterns: Address, cells: &mut [[u8; 8]]) {
+    for (column, cell) in cells.iter_mut().enumerate() {
+        let (code, nybble) = (memory.read(matrix.plus(column)), memory.nybble(matrix.plus(column)));
+        let pattern = memory.read(patterns.plus(usize::from(code) * CELL_HEIGHT));
+        *cell = CELLS[usize::from(nybble)][usize::from(pattern)].to_le_bytes();
     }
-    paint_span(simd, sources, registers.colors(), x, WIDTH, pixels);
-}
-
-/// Paints from `start` to `end` and returns `end`. It overshoots by up to a vector, which the next span paints over.
-#[inline(always)]
-fn paint_span<S: Simd>(
-    simd: S,
-    sources: &Sources,
-    colors: Colors,
-    start: usize,
-    end: usize,
-    pixels: &mut [u8],
-) -> usize {
-    const OWN: u8 = 0xff;
-    let (background, border, auxiliary) =
-        (colors.background.number(), colors.border.number(), colors.auxiliary.number());
-    let (clear, set) = if colors.reverse { (OWN, background) } else { (background, OWN) };
-    let by_source = u64::from_ne_bytes([background, border, OWN, auxiliary, clear, set, 0, 0]);
-    let by_source = u64x4::splat(simd, by_source).to_bytes();
-    let mut x = start;
-    while x < end.min(WIDTH) {
-        let sources = u8x32::from_slice(simd, &sources[FIRST_X + x..][..32]);
-        let shared = by_source.swizzle_dyn_within_blocks(sources & 7);
-        shared.simd_eq(OWN).select(sources >> 4, shared).store_slice(&mut pixels[x..][..32]);
-        x += 32;
-    }
-    end
 }
