@@ -134,7 +134,7 @@ impl Machine for Amiga {
         for line in 0..FIRST_LINE + ROWS {
             let work = copper.run_line(line);
             let Some(row) = line.checked_sub(FIRST_LINE) else { continue };
-            if work.ran_out_of_time {
+            if work.ran_out_of_time || self.scheduler.overloaded_row == Some(row) {
                 return Err(Breach(format!("row {row} needs more than the {} copper moves that fit", work.allowance)));
             }
             let mode = copper.registers().mode();

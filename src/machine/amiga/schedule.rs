@@ -2,7 +2,8 @@
 //!
 //! Only about 13 moves fit before a row's first pixel, but few have to happen just there: a register can be loaded on
 //! any row after the last one that shows its old value. So each move has a window of rows, and a crowded row hands the
-//! moves that can be done earlier to the rows above it.
+//! moves that can be done earlier to the rows above it. If that is not enough, some colors come too early, which is
+//! a breach but leaves the picture in one piece.
 
 use super::registers::FETCH_UNIT;
 use super::{ColorRegister, FIRST_LINE, Instruction, Needs, ROWS, Register, Resolution, bitplanes};
@@ -25,11 +26,13 @@ struct Move {
 pub(super) struct Scheduler {
     moves: Vec<Move>,
     waiting: Vec<Move>,
+    /// The first row of the last list that needed more moves than fit.
+    pub(super) overloaded_row: Option<usize>,
 }
 
 impl Default for Scheduler {
     fn default() -> Self {
-        Self { moves: Vec::with_capacity(MOST_MOVES), waiting: Vec::with_capacity(256) }
+        Self { moves: Vec::with_capacity(MOST_MOVES), waiting: Vec::with_capacity(256), overloaded_row: None }
     }
 }
 
@@ -38,12 +41,16 @@ impl Scheduler {
         self.find_moves(needs);
         // Work from the bottom up, so that moves spill upward, and turn the list over at the end.
         list.clear();
+        self.overloaded_row = None;
         for row in (1..ROWS).rev() {
             if FIRST_LINE + row == 255 {
                 list.push(Instruction::WAIT_FOR_WRAP);
             }
             while let Some(next) = self.moves.pop_if(|next| usize::from(next.due) == row) {
-                self.waiting.push(next);
+                // A color that has already been pushed this far up replaces the one that was meant for here.
+                if self.overloaded_row.is_none() || self.waiting.iter().all(|later| later.register != next.register) {
+                    self.waiting.push(next);
+                }
             }
             if self.waiting.is_empty() {
                 continue;
@@ -51,9 +58,13 @@ impl Scheduler {
             let allowance = needs[row].mode.copper_allowance(needs[row].scroll.is_some());
             let mut spilled = 0;
             if self.waiting.len() > allowance {
-                self.waiting.sort_unstable_by_key(|next| (next.earliest, next.register));
-                let movable = self.waiting.partition_point(|next| usize::from(next.earliest) < row);
-                spilled = movable.min(self.waiting.len() - allowance);
+                let is_due = |next: &Move| usize::from(next.earliest) >= row;
+                let is_fixed = |next: &Move| is_due(next) && next.register.as_color().is_none();
+                self.waiting.sort_unstable_by_key(|next| (is_fixed(next), next.earliest, next.register));
+                spilled = self.waiting.partition_point(|next| !is_fixed(next)).min(self.waiting.len() - allowance);
+                if self.waiting[..spilled].iter().any(is_due) {
+                    self.overloaded_row = Some(row);
+                }
             }
             // Mode and pointers have the lowest addresses, and go first: the fetch starts before the first pixel.
             self.waiting[spilled..].sort_unstable_by_key(|next| std::cmp::Reverse(next.register));

@@ -82,12 +82,44 @@ fn recoloring(count: usize, shown: Range<usize>) -> Amiga {
 }
 
 #[test]
-fn the_fourteenth_move_on_a_hires_row_is_a_breach_and_comes_late() {
+fn the_fourteenth_move_on_a_hires_row_is_a_breach_and_comes_a_row_early() {
     assert_eq!(recoloring(13, 0..100).check(), Ok(()));
     let crowded = recoloring(14, 0..100);
     assert_eq!(crowded.check(), Err(Breach("row 100 needs more than the 13 copper moves that fit".into())));
     let frame = frame_of(&crowded);
-    assert_eq!([100, 101].map(|row| frame.row(row).1.get(14)), [Rgb::hex(0), RED.rgb()]);
+    assert_eq!([98, 99, 100].map(|row| reds(&frame, row)), [0, 1, 14]);
+}
+
+fn reds(frame: &Frame, row: usize) -> usize {
+    (0..32).filter(|&register| frame.row(row).1.get(register) == RED.rgb()).count()
+}
+
+#[test]
+fn moves_that_a_list_has_no_time_for_come_a_row_late() {
+    let moves = (1..=15).map(|index| Instruction::Move(Register::color(ColorRegister::new(index)), 0xf00));
+    let start = [Instruction::Move(Register::BPLCON0, Mode::HIRES_16.word()), Instruction::wait_for(FIRST_LINE + 9)];
+    let fetch = Instruction::Move(Register::DDFSTRT, 0x3c);
+    let amiga = Amiga { copper_list: [fetch].into_iter().chain(start).chain(moves).collect(), ..Amiga::default() };
+    assert_eq!(amiga.check(), Err(Breach("row 9 needs more than the 13 copper moves that fit".into())));
+    assert_eq!([8, 9, 10].map(|row| reds(&frame_of(&amiga), row)), [0, 13, 15]);
+}
+
+#[test]
+fn too_many_colors_leave_the_scrolling_alone() {
+    let picture = Planar::from_fn(ROWS, 4, noise);
+    let [calm, crowded] = [1, 15].map(|registers| {
+        let mut amiga = Amiga::default();
+        for row in 0..ROWS {
+            amiga.copy_row(row, &picture, row);
+            amiga.scroll_row(row, i32::from(noise(0, row)) - 128);
+            (1..=registers)
+                .for_each(|index| amiga.set_color(row, ColorRegister::new(index), AmigaColor::new(row as u32)));
+        }
+        amiga.finish();
+        amiga
+    });
+    assert!(calm.check().is_ok() && crowded.check().is_err());
+    assert!(frame_of(&calm).indices() == frame_of(&crowded).indices());
 }
 
 #[test]
