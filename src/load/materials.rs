@@ -8,11 +8,16 @@ use anyhow::{Context, Result};
 
 use super::Recipe;
 use super::document::{Table, Value};
-use super::folder::{Folder, PICTURE_LIMIT};
+use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::picture::Picture;
 use crate::art::{AmigaPicture, Font, VicPicture, logo};
 use crate::effect::logo::Lettering;
 use crate::sound::Score;
+
+/// Each layer lays its text out for itself, so all of a show's texts together have a limit too.
+const ALL_TEXT_LIMIT: usize = 4 * TEXT_LIMIT;
+/// A user's text is only repeated up to this many bytes, which no scroller's usual time exceeds.
+const REPEATED_BYTES: usize = 1000;
 
 /// What a user can replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,14 +47,29 @@ pub struct Materials<'a> {
     pictures: HashMap<Option<PathBuf>, Fitted>,
     /// The show's files, relative to its folder.
     pub names: BTreeSet<PathBuf>,
+    /// Warnings about the show file.
+    pub doubts: Vec<String>,
+    text_bytes: usize,
     used: BTreeSet<Replacement>,
     missing_letters: BTreeSet<char>,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(recipe: &'a Recipe, folder: &'a Folder) -> Self {
-        let (letterings, pictures, names, used, missing_letters) = Default::default();
-        Self { recipe, folder, title: "", repeats: 1, letterings, pictures, names, used, missing_letters }
+        let (letterings, pictures, names, doubts, used, missing_letters) = Default::default();
+        Self {
+            recipe,
+            folder,
+            title: "",
+            repeats: 1,
+            letterings,
+            pictures,
+            names,
+            doubts,
+            text_bytes: 0,
+            used,
+            missing_letters,
+        }
     }
 
     /// The file that a value names. Both slashes separate folders, so that a show made on Windows plays elsewhere.
@@ -82,8 +102,10 @@ impl<'a> Materials<'a> {
     /// The text that a layer will show in `font`.
     pub fn text(&mut self, layer: &mut Table, font: &Font) -> Result<String> {
         let (file, inline) = (layer.get("text_file"), layer.get("text"));
-        self.used.insert(Replacement::Text);
-        let text = match (&self.recipe.text, file, inline) {
+        let users = self.recipe.text.as_ref();
+        let users = if layer.read("keep_text", Value::flag)? == Some(true) { None } else { users };
+        self.used.extend(users.map(|_| Replacement::Text));
+        let text = match (users, file, inline) {
             (_, Some(_), Some(inline)) => return Err(inline.error("a layer takes `text` or `text_file`, not both")),
             (Some(text), ..) => vec![text.trim(); self.repeats].join("\n*\n"),
             (None, Some(file), None) => {
@@ -91,7 +113,18 @@ impl<'a> Materials<'a> {
             }
             (None, None, inline) => inline.map_or(Ok(""), Value::text)?.to_owned(),
         };
-        Ok(self.spell(&text, font))
+        self.text_bytes += text.len();
+        if self.text_bytes > ALL_TEXT_LIMIT {
+            return Err(layer.error("the texts of all layers together are over the limit of 4 MB"));
+        }
+        self.missing_letters.extend(font.missing(&text));
+        Ok(text)
+    }
+
+    /// How often the user's text may be repeated.
+    pub fn most_repeats(&self) -> i32 {
+        let text = self.recipe.text.as_deref().unwrap_or_default().trim();
+        REPEATED_BYTES.checked_div(text.len()).unwrap_or(0) as i32
     }
 
     /// A text in a font's own letters.
@@ -137,6 +170,7 @@ impl<'a> Materials<'a> {
         let unused = given.into_iter().filter(|(which, is_given, _)| *is_given && !self.used.contains(which));
         let mut warnings: Vec<_> =
             unused.map(|(.., name)| format!("nothing here shows a {name}, so yours is not used")).collect();
+        warnings.extend(self.doubts.iter().cloned());
         if !self.missing_letters.is_empty() {
             let name = |letter: &char| format!("{} (U+{:04X})", letter.escape_debug(), u32::from(*letter));
             let listed: Vec<_> = self.missing_letters.iter().take(MOST_LISTED).map(name).collect();

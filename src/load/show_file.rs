@@ -20,8 +20,7 @@ const FORMAT: u32 = 1;
 const LONGEST_SHOW: Time = Time::from_seconds(2 * 3600);
 /// Some layers hold a megabyte of tables, so a show file cannot ask for any number of them.
 const MOST_LAYERS: usize = 1000;
-/// A user's short text is repeated to fill its scroller's time, up to this often.
-const MOST_REPEATS: i32 = 100;
+const LONGEST_CAPTION: usize = 1000;
 
 const JOINS: [(&str, JoinStyle); 6] = [
     ("cut", JoinStyle::Cut),
@@ -132,17 +131,23 @@ impl<'a> Draft<'a> {
         }
         if let Some(mut placed) = table.read("screen", Value::table)? {
             for model in Model::ALL {
-                let tracks = placed.read(model.name(), |screen| reader.finish(screen.table()?, Placement::KNOBS))?;
+                let Some(place) = placed.get(model.name()) else { continue };
                 let screen = screens.iter_mut().find(|(shown, _)| *shown == model);
-                screen.into_iter().zip(tracks).for_each(|(screen, tracks)| screen.1 = tracks);
+                let (_, tracks) =
+                    screen.ok_or_else(|| place.error(format_args!("no layer here runs on the {model}")))?;
+                *tracks = reader.finish(place.table()?, Placement::KNOBS)?;
             }
             placed.finish()?;
         }
 
         let mut titles = Vec::new();
         for mut caption in table.tables("caption")? {
+            let text = caption.require("text")?;
+            if text.text()?.chars().count() > LONGEST_CAPTION {
+                bail!(text.expected(format_args!("at most {LONGEST_CAPTION} letters long")));
+            }
             titles.push(Title {
-                text: materials.spell(caption.require("text")?.text()?, fonts::small()),
+                text: materials.spell(text.text()?, fonts::small()),
                 align: caption.read("align", |align| align.choice("alignment", &ALIGNS))?.unwrap_or_default(),
                 bars: reader.bars(&mut caption, Bars::default()..reader.length)?,
                 tracks: reader.finish(caption, CaptionPlacement::KNOBS)?,
@@ -152,7 +157,7 @@ impl<'a> Draft<'a> {
             name: name.to_owned(),
             start: before.map_or(Time::ZERO, |before| before.start() + before.length()),
             length: tempo.time(reader.length),
-            join: join(&mut table, before, tempo)?,
+            join: join(&mut table, before, tempo, materials)?,
             beam: table.read("beam", |beam| reader.finish(beam.table()?, Beam::KNOBS))?,
             layers,
             screens,
@@ -172,9 +177,10 @@ fn build(layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result
     let (Some(run), Some(travel)) = (effect.text_run(), SteadyTravel::of(layer)?) else {
         return Ok((name, effect));
     };
-    let bars_of = |run| travel.reaches(run).0;
+    let bars_of = |run| travel.bars_for(run).0;
     *bars = (*bars).max((-bars_of(run)).floor().min(0).unsigned_abs());
-    if materials.recipe.text.is_none() {
+    let most_repeats = materials.most_repeats();
+    if most_repeats < 2 {
         return Ok((name, effect));
     }
 
@@ -185,17 +191,25 @@ fn build(layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result
         effect
     };
     let each_more = bars_of(repeated(2)?.text_run().unwrap_or(run)) - bars_of(run);
-    let more = ((Bars::whole(*bars).0 - bars_of(run)) / each_more).floor().clamp(0, MOST_REPEATS);
+    let more = ((Bars::whole(*bars).0 - bars_of(run)) / each_more).floor().clamp(0, most_repeats - 1);
     Ok((name, if more == 0 { effect } else { repeated(1 + more)? }))
 }
 
 /// A part's own join is made for the part that it `follows`. After any other, the monitor wipes.
-fn join(table: &mut Table, before: Option<&Part>, tempo: Tempo) -> Result<Join> {
+fn join(table: &mut Table, before: Option<&Part>, tempo: Tempo, materials: &mut Materials) -> Result<Join> {
     let follows = table.read("follows", Value::text)?;
     let style = table.read("join", |join| join.choice("join", &JOINS))?;
     let beats = table.read("join_beats", |beats| beats.number(Fixed::ZERO..=Fixed::int(4)))?;
     let is_expected =
         follows.is_none_or(|follows| before.is_some_and(|before| before.name().eq_ignore_ascii_case(follows)));
+    if let (Some(follows), Some(before), false) = (follows, before.map(Part::name), is_expected)
+        && follows.len().abs_diff(before.len()) <= 2
+        && follows.len() < 64
+        && strsim::osa_distance(follows, before) <= 2
+    {
+        let doubt = format_args!("this part comes after `{before}`, not `{follows}`, so it wipes");
+        materials.doubts.push(table.require("follows")?.error(doubt).to_string());
+    }
     let (style, beats) = (style.filter(|_| is_expected).unwrap_or_default(), beats.filter(|_| is_expected));
     let beats = if style == JoinStyle::Cut { Fixed::ZERO } else { beats.unwrap_or(Fixed::ratio(7, 8)) };
     Ok(Join { style, length: tempo.time(Bars(beats / 4)) })

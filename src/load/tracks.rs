@@ -56,7 +56,7 @@ impl Place {
 /// A scroller's `travel`, when it goes at a steady rate that its part can grow to suit.
 #[derive(Clone, Copy)]
 pub struct SteadyTravel {
-    start: Fixed,
+    idle_bars: Fixed,
     head_start: Fixed,
     per_bar: Fixed,
 }
@@ -67,15 +67,19 @@ impl SteadyTravel {
         let mut travel = travel.table()?;
         let per_bar = travel.read("per_bar", |rate| rate.number(ANY_NUMBER))?.filter(|&rate| rate > Fixed::ZERO);
         let head_start = travel.get("keys").and_then(|keys| keys.number(ANY_NUMBER).ok()).unwrap_or_default();
-        Ok(match travel.read("start", Place::read)?.unwrap_or(Place::FromStart(Fixed::ZERO)) {
-            Place::FromStart(start) => per_bar.map(|per_bar| Self { start, head_start, per_bar }),
-            Place::FromEnd(_) => None,
+        let start = travel.read("start", Place::read)?.unwrap_or(Place::FromStart(Fixed::ZERO));
+        // A layer that ends at a fixed bar would gain nothing from a longer part.
+        Ok(match (start, layer.read("until", Place::read)?.unwrap_or(Place::FromEnd(Fixed::ZERO))) {
+            (Place::FromStart(start), Place::FromEnd(until)) => {
+                per_bar.map(|per_bar| Self { idle_bars: start - until, head_start, per_bar })
+            }
+            _ => None,
         })
     }
 
-    /// When it has come that far.
-    pub fn reaches(self, travel: Fixed) -> Bars {
-        Bars(self.start + (travel - self.head_start) / self.per_bar)
+    /// How long the part must be for it to come that far.
+    pub fn bars_for(self, travel: Fixed) -> Bars {
+        Bars(self.idle_bars + (travel - self.head_start) / self.per_bar)
     }
 }
 
@@ -101,11 +105,15 @@ impl TrackReader<'_> {
 
     /// The bars between a table's `from` and `until`, or else between those given.
     pub fn bars(self, table: &mut Table, usual: Range<Bars>) -> Result<Range<Bars>> {
-        Ok(self.place(table, "from")?.unwrap_or(usual.start)..self.place(table, "until")?.unwrap_or(usual.end))
-    }
-
-    fn place(self, table: &mut Table, key: &'static str) -> Result<Option<Bars>> {
-        Ok(table.read(key, Place::read)?.map(|place| place.in_part_of(self.length)))
+        let (from, until) = (table.read("from", Place::read)?, table.read("until", Place::read)?);
+        if let (Some(from), Some(until)) = (from, until)
+            && std::mem::discriminant(&from) == std::mem::discriminant(&until)
+            && until <= from
+        {
+            return Err(table.require("until")?.expected("later than `from`"));
+        }
+        let or = |place: Option<Place>, usual| place.map_or(usual, |place| place.in_part_of(self.length));
+        Ok(or(from, usual.start)..or(until, usual.end))
     }
 
     fn track(self, value: Value, knob: &Knob) -> Result<Track> {
@@ -120,7 +128,7 @@ impl TrackReader<'_> {
         let mut track = Track {
             keys: table.read("keys", keys)?.unwrap_or_default(),
             per_bar: table.read("per_bar", |rate| rate.number(ANY_NUMBER))?.unwrap_or_default(),
-            start: self.place(&mut table, "start")?.unwrap_or_default(),
+            start: table.read("start", Place::read)?.map(|start| start.in_part_of(self.length)).unwrap_or_default(),
             ..Track::default()
         };
         if let Some(height) = table.get("wave") {

@@ -75,6 +75,20 @@ fn a_scroller_is_within_a_pixel_of_its_place_at_any_refresh_rate() {
 }
 
 #[test]
+fn the_finale_keeps_its_own_words_and_a_blank_text_shows_nothing() {
+    let with = |text: &str| Recipe { text: Some(text.into()), ..Recipe::default() }.load().unwrap();
+    let (blank, long) = (with(" \n"), with(&"Words, words, words. ".repeat(30)));
+    let mut renderer = Renderer::default();
+    let [short_finale, long_finale] = [&blank, &long].map(|show| {
+        let finale = show.part_named("finale").unwrap();
+        (finale.length(), render(&mut renderer, show, finale.start() + Time::from_seconds(2), SMALL))
+    });
+    assert!(short_finale == long_finale);
+    let dycp = renderer.native(&blank, blank.part_named("dycp").unwrap().start() + Time::from_seconds(3)).unwrap();
+    assert!((20..264).all(|y| dycp.row(y).0.windows(2).all(|pair| pair[0] == pair[1])));
+}
+
+#[test]
 fn a_longer_text_makes_its_part_grow_by_whole_bars() {
     let text = Some("Many happy returns of the day. ".repeat(20));
     let (short, long) =

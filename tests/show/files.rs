@@ -75,6 +75,7 @@ fn a_show_of_format_1_opens_whole() {
 #[test]
 fn mistakes_name_the_file_the_line_and_the_cause() {
     let workshop = Workshop::new();
+    fs::write(workshop.path("long.txt"), " ".repeat(1_000_000)).unwrap();
     let cases = [
         ("effect = 'tunel'", "line 8: there is no effect `tunel`; did you mean `tunnel`?"),
         ("efect = 'tunnel'", "line 8: there is no key `efect`; did you mean `effect`?"),
@@ -88,6 +89,13 @@ fn mistakes_name_the_file_the_line_and_the_cause() {
         ("effect = 'splits'\npalettes = ['']", "line 9: `palettes` must be a list of palettes"),
         ("effect = 'picture'\npicture = 'gone.png'", "line 9: cannot read"),
         ("effect = 'picture'\npicture = 'show.toml'", "line 9: cannot show"),
+        ("effect = 'tunnel'\nfrom = 3\nuntil = 1", "line 10: `until` must be later than `from`"),
+        ("effect = 'tunnel'\n[part.screen.amiga]\nx = 1", "line 9: no layer here runs on the amiga"),
+        (&format!("effect = 'tunnel'\n[[part.caption]]\ntext = '{}'", "a".repeat(1001)), "at most 1000 letters"),
+        (
+            &["effect = 'dycp'\ntext_file = 'long.txt'\npalettes = ['red']"; 5].join("\n[[part.layer]]\n"),
+            "limit of 4 MB",
+        ),
         ("effect = 'tunnel\n", "line 8: "),
         ("effect = 'dycp'\ntext = 'hi'\npalettes = ['red']\ntravel = { per_bar = 0.01 }", "limit of two hours"),
     ];
@@ -103,6 +111,15 @@ fn mistakes_name_the_file_the_line_and_the_cause() {
         let error = format!("{:#}", workshop.load(file).unwrap_err());
         assert!(error.contains("mine.toml") && error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn a_join_that_is_lost_to_a_misspelling_gets_a_warning() {
+    let workshop = Workshop::new();
+    let file =
+        fs::read_to_string(workshop.path("show.toml")).unwrap().replace("follows = \"sphere", "follows = \"shpere");
+    let show = workshop.load(file).unwrap();
+    assert!(matches!(show.warnings(), [only] if only.ends_with("after `sphere`, not `shpere`, so it wipes")));
 }
 
 #[test]
