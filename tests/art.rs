@@ -26,7 +26,7 @@ fn is_blank_column(glyph: &Bitmap, x: usize) -> bool {
 
 #[test]
 fn glyphs_fit_their_cells_and_inks() {
-    let cells = [(None, 12, 1), (Some(4), 5, 1), (None, 24, 3), (Some(8), 9, 1), (Some(12), 32, 3)];
+    let cells = [(None, 12, 1), (None, 5, 1), (None, 24, 3), (Some(8), 9, 1), (Some(12), 32, 3)];
     for (font, (width, height, inks)) in family().into_iter().zip(cells) {
         assert_eq!(font.height(), height);
         for (name, glyph) in glyphs(font) {
@@ -35,6 +35,10 @@ fn glyphs_fit_their_cells_and_inks() {
             assert_eq!(glyph.pixels().iter().all(|&ink| ink == 0), name == ' ', "{name}");
             assert!(width.is_none() || is_blank_column(glyph, glyph.width() - 1), "{name} touches its neighbor");
         }
+    }
+    for (name, glyph) in glyphs(fonts::tiny()) {
+        assert_eq!(glyph.width() > 4, "MNW".contains(name), "{name}");
+        assert!(glyph.width() >= 4 && is_blank_column(glyph, glyph.width() - 1), "{name}");
     }
     assert!(glyphs(fonts::big()).all(|(_, glyph)| glyph.row(0) == [0; 12]));
 }

@@ -22,10 +22,11 @@ pub fn small() -> &'static Font {
     &FONT
 }
 
-/// For the fantasy consoles' titles: 3 x 5 capitals of one ink in cells of 4 x 5.
+/// For the fantasy consoles' titles: 3 x 5 capitals of one ink in cells of 4 x 5, or wider for M, N and W.
 pub fn tiny() -> &'static Font {
-    static FONT: LazyLock<Font> =
-        LazyLock::new(|| Font::from_sheet(include_str!("../../assets/fonts/tiny.txt"), 5, |shape| widened(shape, 4)));
+    static FONT: LazyLock<Font> = LazyLock::new(|| {
+        Font::from_sheet(include_str!("../../assets/fonts/tiny.txt"), 5, |shape| widened(shape, shape.width() + 1))
+    });
     &FONT
 }
 

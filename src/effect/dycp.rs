@@ -116,7 +116,8 @@ impl Dycp {
         trick: Trick,
         strips: &mut [Strip],
     ) -> [[u8; GLYPH_LINES]; 29] {
-        let reach = settings.height * room as i32;
+        // On a steeper wave, two neighbors would not fit one strip.
+        let reach = (settings.height * room as i32).min(Fixed::int(170) / settings.waves);
         let top_at = |x: i32| {
             let along = settings.waves * Fixed::ratio(x.into(), vic20::WIDTH as i64);
             let wave =

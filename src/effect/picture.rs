@@ -68,8 +68,8 @@ impl Picture {
 
     fn line_colors(&self, y: usize, settings: &Settings) -> Colors {
         let VicLine { background, border, auxiliary } = self.picture.lines[y];
-        let from_glint = ((settings.glint * (LINES as i32 + 24)).round() - 12).abs_diff(y as i32);
-        let is_glinting = from_glint < 4 || from_glint < 12 && y.is_multiple_of(2);
+        let from_glint = ((settings.glint * (LINES as i32 + 40)).round() - 20).abs_diff(y as i32);
+        let is_glinting = from_glint < 8 || from_glint < 20 && y.is_multiple_of(2);
         let grade = |color: VicColor| if is_glinting { color.lighter() } else { color }.lit(settings.light);
         Colors {
             background: grade(background),

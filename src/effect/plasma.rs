@@ -10,8 +10,11 @@
 //!
 //! We keep one matrix instead of two, which leaves room for a 19th row and so for scrolling in steps of two lines.
 
+mod lettering;
+
+pub use lettering::Lettering;
+
 use super::{Effect, Lesson, Trick};
-use crate::art::{Font, fonts};
 use crate::machine::vic20::{self, Address, Cell, Colors, Layout, Vic20};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{Palettes, VicColor, VicLowColor};
@@ -40,23 +43,6 @@ fn characters(trick: Trick) -> Characters {
             })
         })
     })
-}
-
-/// How the text is set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Lettering {
-    /// One large letter above the other, as in the original.
-    #[default]
-    Letters,
-    /// Whole words of small letters, seven to a line.
-    Words,
-}
-
-impl Lettering {
-    /// The font that it takes.
-    pub fn font(self) -> &'static Font {
-        if self == Self::Letters { fonts::dycp() } else { fonts::tiny() }
-    }
 }
 
 settings! {
@@ -98,8 +84,12 @@ pub struct Plasma {
 impl Plasma {
     /// A plasma that morphs through a list of colors, in which no two of the lighter eight should be neighbors.
     pub fn new(colors: Palettes<VicColor>, text: &str, lettering: Lettering) -> Self {
-        let text = set_text(lettering.font(), text, if lettering == Lettering::Letters { 1 } else { 7 });
-        Self { colors, text, dithered: characters(Trick::On), flat: characters(Trick::Off) }
+        Self {
+            colors,
+            text: lettering.set(text, COLUMNS),
+            dithered: characters(Trick::On),
+            flat: characters(Trick::Off),
+        }
     }
 
     /// Deals four consecutive colors of the list to the four pairs, and returns the level at which the first one lies.
@@ -113,36 +103,6 @@ impl Plasma {
         let colors = Colors { background, border: border.or_darker_low(), auxiliary, reverse: true };
         (colors, character.or_darker_low(), turn * DITHER_STEPS)
     }
-}
-
-/// Wraps a text into centered lines of `per_line` letters, a cell to a pixel.
-fn set_text(font: &Font, text: &str, per_line: usize) -> Vec<u32> {
-    let spelled = font.spell(text);
-    let mut rows = Vec::new();
-    for paragraph in spelled.lines().filter(|line| !line.trim().is_empty()) {
-        let mut lines: Vec<Vec<char>> = Vec::new();
-        for word in paragraph.split_whitespace().map(|word| word.chars().collect::<Vec<_>>()) {
-            match lines.last_mut() {
-                Some(line) if line.len() + 1 + word.len() <= per_line => line.extend([' '].into_iter().chain(word)),
-                _ => {
-                    lines.extend((per_line == 1).then(Vec::new));
-                    lines.extend(word.chunks(per_line).map(<[char]>::to_vec));
-                }
-            }
-        }
-        for line in lines {
-            let glyphs = || line.iter().filter_map(|&letter| font.glyph(letter));
-            let margin = (COLUMNS + 1).saturating_sub(glyphs().map(|glyph| glyph.width()).sum()) / 2;
-            for y in 0..=font.height() {
-                let inks = glyphs().flat_map(|glyph| (0..glyph.width()).map(move |x| glyph.get(x, y)));
-                rows.push(
-                    (margin..COLUMNS).zip(inks).fold(0, |bits, (column, ink)| bits | u32::from(ink != 0) << column),
-                );
-            }
-        }
-        rows.extend([0; 3]);
-    }
-    rows
 }
 
 impl Effect for Plasma {

@@ -68,7 +68,7 @@ settings! {
         y: [0..=255],
         /// The first row below the stars.
         bottom: [0..=256],
-        /// The field's height: 1 is round, and 0 flattens it into one line.
+        /// The field's height: 1 is round, and 0 flattens it into one line. In a flat field, stars vanish in view.
         spread: [0..=2],
         /// Turns about the line of flight.
         roll: [..],

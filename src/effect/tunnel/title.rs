@@ -11,16 +11,18 @@ pub const CORDA: &str = "corda";
 const MOST_LETTERS: usize = 40;
 
 /// The inked pixels of `text` on one line, as (x, y). A letter starts every `pitch` columns and is drawn from these
-/// `columns` of its glyph, which widens it if some are named twice.
+/// `columns` of its glyph, which widens it if some are named twice. The few wide glyphs are drawn as they are.
 pub fn lettering(text: &str, pitch: usize, columns: &[usize]) -> Vec<(usize, usize)> {
     let font = fonts::tiny();
     let mut pixels = Vec::new();
-    for (place, glyph) in
-        font.spell(text).chars().filter_map(|letter| font.glyph(letter)).take(MOST_LETTERS).enumerate()
-    {
-        for (x, &column) in (place * pitch..).zip(columns) {
+    let mut left = 0;
+    for glyph in font.spell(text).chars().filter_map(|letter| font.glyph(letter)).take(MOST_LETTERS) {
+        let inked = glyph.width() - 1;
+        let columns = if inked > 3 { &[0, 1, 2, 3, 4][..inked] } else { columns };
+        for (x, &column) in (left..).zip(columns) {
             pixels.extend((0..font.height()).filter(|&y| glyph.get(column, y) != 0).map(|y| (x, y)));
         }
+        left += pitch.max(columns.len() + 1);
     }
     pixels
 }
