@@ -68,20 +68,24 @@ fn find(piece: &[f32], sound: &[f32]) -> Option<usize> {
 fn the_sink_gets_the_tune_bit_for_bit_while_drawing_stalls_for_two_seconds() {
     const RATE: u32 = 44_100;
     let desktop = Desktop::new();
-    let tune = tune(RATE, Time::from_seconds(40), 3);
+    let start = Recipe::default().load().unwrap().part_named("chessboard").unwrap().start();
+    // The first milliseconds fade in.
+    let tune = &tune(RATE, start, 4)[RATE as usize / 20..];
+    let server = Server::start(&desktop.home, RATE);
+    let player = desktop.play(&["--part", "chessboard", "--loop"]);
     // A busy machine can starve any program's sound for a moment. A fault of ours would spoil every take.
     let is_whole = (0..10).any(|_| {
-        let server = Server::start(&desktop.home, RATE);
-        let player = desktop.play(&["--at", "40"]);
         server.wait_for_sound();
+        server.wait_for_samples(RATE / 2);
         desktop.server.signal("STOP");
         server.wait_for_samples(2 * RATE);
         desktop.server.signal("CONT");
         server.wait_for_samples(2 * RATE);
-        assert_eq!(player.quit(), "");
-        // The first milliseconds fade in.
-        find(&tune[RATE as usize / 20..], &server.tape()).is_some()
+        let is_whole = find(tune, &server.tape()).is_some();
+        desktop.xdotool("key Up");
+        is_whole
     });
+    assert_eq!(player.quit(), "");
     assert!(is_whole, "every take had a gap");
 }
 

@@ -9,13 +9,12 @@ use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rodio::cpal::{self, BufferSize, Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::line::{Feed, line};
+use crate::math::Time;
 
-/// Two buffers are in flight, so a seek is heard after about 20 ms.
-const BUFFERS_A_SECOND: u32 = 100;
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Starts a stream at the device's own rate, so that nothing is resampled.
-pub fn open() -> Result<(Feed, Stream)> {
+pub fn open(buffer: Time) -> Result<(Feed, Stream)> {
     // ALSA would print a line for every card that it fails to find.
     #[cfg(target_os = "linux")]
     alsa::Output::local_error_handler().ok();
@@ -33,8 +32,8 @@ pub fn open() -> Result<(Feed, Stream)> {
         SampleFormat::U16 => start::<u16>,
         other => bail!("the sound device wants {other} samples"),
     };
-    let short = BufferSize::Fixed(usual.sample_rate() / BUFFERS_A_SECOND);
-    start(&device, StreamConfig { buffer_size: short, ..usual.config() })
+    let buffer_size = BufferSize::Fixed(buffer.frame(usual.sample_rate()) as u32);
+    start(&device, StreamConfig { buffer_size, ..usual.config() })
         .or_else(|_| start(&device, usual.config()))
         .map_err(|error| anyhow::anyhow!("the sound device does not open ({error})"))
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::line::Feed;
 use super::{Cue, Event};
+use crate::math::Time;
 
 pub const TICK: Duration = Duration::from_millis(20);
 const RETRY: Duration = Duration::from_secs(1);
@@ -15,6 +16,12 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE_AFTER_ERROR: Duration = Duration::from_millis(300);
 /// After this much silence the device is closed, so that it and we can sleep.
 const REST: Duration = Duration::from_secs(2);
+/// Two buffers are in flight, so with these a seek is heard after about 20 ms.
+pub const SHORT_BUFFER: Time = Time::from_millis(10);
+/// A machine too busy to serve short buffers gets these: slower seeks are better than crackle.
+pub const LONG_BUFFER: Time = Time::from_millis(50);
+/// It counts as too busy when the callback is late three times within this.
+const STRAIN: Duration = Duration::from_secs(10);
 
 struct Device<S> {
     feed: Feed,
@@ -22,6 +29,8 @@ struct Device<S> {
     _stream: S,
     unpulled: Duration,
     faulted: bool,
+    /// Rises with each late callback, and wears off with time.
+    strain: Duration,
 }
 
 /// Keeps the devices that `open` gives.
@@ -29,6 +38,7 @@ pub struct Keeper<S, F> {
     open: F,
     events: Sender<Event>,
     device: Option<Device<S>>,
+    buffer: Time,
     waiting: Option<Cue>,
     /// None while music is wanted.
     hushed_since: Option<Instant>,
@@ -37,11 +47,20 @@ pub struct Keeper<S, F> {
     is_loss_told: bool,
 }
 
-impl<S, F: FnMut() -> anyhow::Result<(Feed, S)>> Keeper<S, F> {
+impl<S, F: FnMut(Time) -> anyhow::Result<(Feed, S)>> Keeper<S, F> {
     /// A keeper that opens a device when it is first tended, to have it ready for the first cue.
     pub fn new(open: F, events: Sender<Event>, now: Instant) -> Self {
-        let (hushed_since, next_attempt, last_tended) = (Some(now), now, now);
-        Self { open, events, device: None, waiting: None, hushed_since, next_attempt, last_tended, is_loss_told: false }
+        Self {
+            open,
+            events,
+            device: None,
+            buffer: SHORT_BUFFER,
+            waiting: None,
+            hushed_since: Some(now),
+            next_attempt: now,
+            last_tended: now,
+            is_loss_told: false,
+        }
     }
 
     /// Works until the cues' sender is dropped.
@@ -68,7 +87,7 @@ impl<S, F: FnMut() -> anyhow::Result<(Feed, S)>> Keeper<S, F> {
         let elapsed = (now - self.last_tended).min(2 * TICK);
         self.last_tended = now;
         if self.hushed_since.is_some_and(|since| now - since > REST) {
-            self.device = None;
+            (self.device, self.buffer) = (None, SHORT_BUFFER);
         } else if self.device.is_none() && now >= self.next_attempt {
             self.connect(now);
         }
@@ -82,8 +101,13 @@ impl<S, F: FnMut() -> anyhow::Result<(Feed, S)>> Keeper<S, F> {
         if let Some(heard) = device.feed.heard() {
             self.events.send(Event::Heard(heard)).ok();
         }
+        self.examine(elapsed, now);
+    }
 
+    fn examine(&mut self, elapsed: Duration, now: Instant) {
+        let Some(device) = &mut self.device else { return };
         let vitals = device.feed.vitals();
+        device.strain = device.strain.saturating_sub(elapsed) + STRAIN * vitals.late.swap(false, Relaxed).into();
         device.faulted |= vitals.faulted.swap(false, Relaxed);
         device.unpulled += elapsed;
         if vitals.pulled.swap(false, Relaxed) {
@@ -94,13 +118,22 @@ impl<S, F: FnMut() -> anyhow::Result<(Feed, S)>> Keeper<S, F> {
         }
         if device.unpulled > if device.faulted { PATIENCE_AFTER_ERROR } else { PATIENCE } {
             self.lose("the sound device has stopped".into(), now);
+        } else if device.strain > 2 * STRAIN && self.buffer == SHORT_BUFFER {
+            (self.device, self.buffer) = (None, LONG_BUFFER);
+            self.connect(now);
         }
     }
 
     fn connect(&mut self, now: Instant) {
-        match (self.open)() {
+        match (self.open)(self.buffer) {
             Ok((feed, stream)) => {
-                self.device = Some(Device { feed, _stream: stream, unpulled: Duration::ZERO, faulted: false });
+                self.device = Some(Device {
+                    feed,
+                    _stream: stream,
+                    unpulled: Duration::ZERO,
+                    faulted: false,
+                    strain: Duration::ZERO,
+                });
                 if self.waiting.is_none() && self.hushed_since.is_none() {
                     self.events.send(Event::Ready).ok();
                 }

@@ -21,6 +21,8 @@ const BLOCK_FRAMES: usize = 256;
 const AHEAD: Time = Time::from_millis(200);
 /// A jump in the waveform is spread over this long, which takes the click out of it.
 const DECLICK: Time = Time::from_millis(3);
+/// Two short buffers do not bridge a longer wait for the callback than this.
+const LATE: Duration = Duration::from_millis(22);
 
 struct Block {
     cue: CueId,
@@ -35,6 +37,8 @@ struct Block {
 pub struct Vitals {
     /// It has taken sound.
     pub pulled: AtomicBool,
+    /// It came for sound so late that short buffers would have run dry.
+    pub late: AtomicBool,
     /// It has reported an error.
     pub faulted: AtomicBool,
 }
@@ -54,6 +58,7 @@ pub fn line(rate: u32, channels: usize) -> (Feed, Outlet) {
         current: current.clone(),
         vitals: vitals.clone(),
         played: 0,
+        last_pull: None,
         declicker: Declicker { length: DECLICK.frame(rate).max(1) as u32, ..Declicker::default() },
     };
     (Feed { rate, blocks_ahead, blocks: blocks_in, heard: heard_out, current, vitals, playing: None }, outlet)
@@ -143,6 +148,7 @@ pub struct Outlet {
     vitals: Arc<Vitals>,
     /// How many frames of the front block have gone out.
     played: usize,
+    last_pull: Option<Instant>,
     declicker: Declicker,
 }
 
@@ -150,6 +156,9 @@ impl Outlet {
     /// Fills a device's buffer, whose first frame will be heard `latency` after `instant`.
     pub fn fill<S: Sample + FromSample<f32>>(&mut self, samples: &mut [S], instant: Instant, latency: Duration) {
         self.vitals.pulled.store(true, Relaxed);
+        if self.last_pull.replace(instant).is_some_and(|last| instant - last > LATE) {
+            self.vitals.late.store(true, Relaxed);
+        }
         let current = CueId(self.current.load(Acquire));
         while self.blocks.peek().is_ok_and(|block| block.cue < current) {
             self.next_block();

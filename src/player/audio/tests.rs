@@ -3,7 +3,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::keeper::{Keeper, TICK};
+use super::keeper::{Keeper, LONG_BUFFER, SHORT_BUFFER, TICK};
 use super::line::{Feed, Outlet, Vitals, line};
 use super::*;
 use crate::load::Recipe;
@@ -142,10 +142,11 @@ fn the_callback_neither_allocates_nor_frees_nor_waits_for_the_feed() {
 struct Socket {
     is_plugged: bool,
     attempts: u32,
+    buffer: Time,
     device: Option<(Outlet, Arc<Vitals>)>,
 }
 
-type Open = Box<dyn FnMut() -> anyhow::Result<(Feed, Rc<()>)>>;
+type Open = Box<dyn FnMut(Time) -> anyhow::Result<(Feed, Rc<()>)>>;
 
 struct Bench {
     keeper: Keeper<Rc<()>, Open>,
@@ -161,9 +162,10 @@ impl Bench {
         let socket = Rc::new(RefCell::new(Socket { is_plugged, ..Socket::default() }));
         let (streams, (report, events), now) = (Rc::new(()), mpsc::channel(), Instant::now());
         let (shared, stream) = (socket.clone(), Rc::downgrade(&streams));
-        let open: Open = Box::new(move || {
+        let open: Open = Box::new(move |buffer| {
             let mut socket = shared.borrow_mut();
             socket.attempts += 1;
+            socket.buffer = buffer;
             anyhow::ensure!(socket.is_plugged, "unplugged");
             let (feed, outlet) = line(RATE, 2);
             socket.device = Some((outlet, feed.vitals().clone()));
@@ -244,4 +246,19 @@ fn a_long_pause_closes_the_device_until_there_is_music() {
     assert_eq!((bench.run(10_000, 0), bench.is_open()), (vec![], false));
     bench.keeper.take(cue(3, FROM, None), bench.now);
     assert_eq!((bench.run(20, 0), bench.is_open()), (vec![], true));
+}
+
+#[test]
+fn a_busy_machine_gets_longer_buffers_but_a_rare_hiccup_does_not() {
+    let mut bench = Bench::playing(true);
+    let mut hiccups = |millis_apart| {
+        let mut news = bench.run(100, 0);
+        for _ in 0..6 {
+            bench.now += Duration::from_millis(15);
+            news.extend(bench.run(millis_apart, 0));
+        }
+        (news, bench.socket.borrow().buffer)
+    };
+    assert_eq!(hiccups(11_000), (vec![], SHORT_BUFFER));
+    assert_eq!(hiccups(1000), (vec![Event::Ready], LONG_BUFFER));
 }
