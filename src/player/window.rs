@@ -181,7 +181,7 @@ impl Stage {
             }
             WindowEvent::CursorLeft { .. } => deck.point(None, now),
             WindowEvent::MouseInput { button: MouseButton::Left, state: ElementState::Released, .. } => deck.release(),
-            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !deck.press() => self.click(now),
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !deck.press(now) => self.click(now),
             WindowEvent::MouseWheel { delta, .. } => {
                 let up = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => f64::from(lines),

@@ -162,8 +162,7 @@ impl Deck {
             let inside = pointer.clamp(IVec2::ZERO, self.canvas_size.as_ivec2() - 1).as_uvec2();
             (probe.pointer, probe.beam_nudge) = (Some(inside), 0);
         }
-        // The X-ray is worked with the mouse, and the bar must not cover it.
-        if self.view.xray.is_none() || overlay::is_on_bar(self.canvas_size, pointer) {
+        if self.view.xray.is_none() || self.is_on_bar(now) {
             self.overlay.wake_bar(now);
         }
         if self.drag.is_some() {
@@ -171,10 +170,16 @@ impl Deck {
         }
     }
 
+    /// The X-ray is worked with the mouse, so there the bar keeps away until it is called from the very edge.
+    fn is_on_bar(&self, now: Instant) -> bool {
+        let is_there = self.view.xray.is_none() || self.overlay.shows_bar(now);
+        let reaches = if is_there { overlay::is_on_bar } else { overlay::is_at_bottom_edge };
+        self.pointer.is_some_and(|pointer| reaches(self.canvas_size, pointer))
+    }
+
     /// Presses the mouse button. Returns whether it took hold of the seek bar.
-    pub fn press(&mut self) -> bool {
-        let is_on_bar = self.pointer.is_some_and(|pointer| overlay::is_on_bar(self.canvas_size, pointer));
-        if is_on_bar && self.transport.show().length().is_some() {
+    pub fn press(&mut self, now: Instant) -> bool {
+        if self.is_on_bar(now) && self.transport.show().length().is_some() {
             self.drag.get_or_insert(self.transport.is_paused());
             self.steer(|transport| transport.set_paused(true));
             self.seek_to_pointer();

@@ -167,9 +167,9 @@ fn the_length_counts_time_played_through_laps_seeks_and_pauses() {
 fn dragging_the_bar_is_silent_and_letting_go_plays_on() {
     let mut rig = Rig::at(0);
     rig.deck.point(Some(IVec2::new(160, 20)), rig.now);
-    assert!(!rig.deck.press() && !rig.deck.shows_cursor(rig.now));
+    assert!(!rig.deck.press(rig.now) && !rig.deck.shows_cursor(rig.now));
     rig.deck.point(Some(IVec2::new(100, 170)), rig.now);
-    assert!(rig.deck.press() && rig.deck.shows_cursor(rig.now));
+    assert!(rig.deck.press(rig.now) && rig.deck.shows_cursor(rig.now));
     rig.deck.point(Some(IVec2::new(160, -50)), rig.now);
     let (time, length) = (rig.wait(3000), rig.deck.transport.show().length().unwrap());
     assert_eq!((time.frame(100), rig.cue().1), (length.frame(100) / 2, None));
@@ -195,6 +195,19 @@ fn a_frame_with_every_overlay_allocates_nothing_and_fits_any_window() {
     assert_eq!(counts.count_total, 0);
     for size in [UVec2::ONE, UVec2::new(1, 900), UVec2::new(900, 1), UVec2::new(29, 17)] {
         deck.draw(*now, &mut Canvas::new(&mut pixels[..size.element_product() as usize], size));
-        deck.press();
+        deck.press(*now);
     }
+}
+
+#[test]
+fn in_the_xray_the_bar_only_comes_from_the_bottom_edge() {
+    let mut rig = Rig::at(40_000);
+    rig.act(Action::Xray);
+    let takes_hold = [160, 168, 179, 168].map(|y| {
+        rig.deck.point(Some(IVec2::new(100, y)), rig.now);
+        let answers = (rig.deck.overlay.shows_bar(rig.now), rig.deck.press(rig.now));
+        rig.deck.release();
+        answers
+    });
+    assert_eq!(takes_hold, [(false, false), (false, false), (true, true), (true, true)]);
 }

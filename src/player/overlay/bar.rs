@@ -20,6 +20,8 @@ const HEADLINE: i32 = 39;
 const SHADOW: i32 = 72;
 /// The mouse takes hold anywhere below this.
 const REACH: i32 = 34;
+/// Nothing else is drawn below this.
+const EDGE: i32 = 4;
 
 fn track(canvas: UVec2) -> Rect {
     let (unit, size) = (unit(canvas), canvas.as_ivec2());
@@ -28,6 +30,10 @@ fn track(canvas: UVec2) -> Rect {
 
 pub fn is_on_bar(canvas: UVec2, pointer: IVec2) -> bool {
     pointer.y >= canvas.y as i32 - REACH * unit(canvas)
+}
+
+pub fn is_at_bottom_edge(canvas: UVec2, pointer: IVec2) -> bool {
+    pointer.y >= canvas.y as i32 - EDGE * unit(canvas)
 }
 
 pub fn time_on_bar(canvas: UVec2, x: i32, length: Time) -> Time {

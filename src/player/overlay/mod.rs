@@ -5,7 +5,7 @@ mod panels;
 
 use std::time::{Duration, Instant};
 
-pub use bar::{is_on_bar, time_on_bar};
+pub use bar::{is_at_bottom_edge, is_on_bar, time_on_bar};
 use glam::{IVec2, UVec2};
 
 use super::transport::Transport;
