@@ -2,15 +2,15 @@
 
 use std::hint::black_box;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput};
 use rasterline::machine::Model;
 use rasterline::math::{Fixed, Tempo, Time};
 use rasterline::sound::{Cue, Recording, Scopes, Score, Soundtrack};
 
-const TUNE: &str = include_str!("../assets/rasterline.score");
+const TUNE: &str = include_str!("../../assets/rasterline.score");
 const RATE: u32 = 48_000;
 
-fn sound(c: &mut Criterion) {
+pub fn all(c: &mut Criterion) {
     let (score, tempo) = (Score::parse(TUNE).unwrap(), Tempo::from_bpm(Fixed::int(150)));
     let looped = |section| Soundtrack::looped(&score, tempo, section).unwrap();
     let two_hours: Vec<_> =
@@ -40,6 +40,3 @@ fn sound(c: &mut Criterion) {
         group.bench_function(name, |b| b.iter(|| stream.fill(black_box(&mut second))));
     }
 }
-
-criterion_group!(benches, sound);
-criterion_main!(benches);

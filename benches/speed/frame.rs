@@ -4,7 +4,6 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
-use glam::UVec2;
 use rasterline::load::Recipe;
 use rasterline::math::Time;
 use rasterline::monitor::Canvas;
@@ -12,7 +11,7 @@ use rasterline::palette::Rgba;
 use rasterline::render::{Probe, Renderer, View};
 use rasterline::show::Show;
 
-const FULL_HD: UVec2 = UVec2::new(1920, 1080);
+use crate::FULL_HD;
 
 struct Bench {
     show: Show,
@@ -48,8 +47,7 @@ impl Bench {
     }
 }
 
-fn main() {
-    let criterion = &mut Criterion::default().configure_from_args();
+pub fn all(criterion: &mut Criterion) {
     let show = Recipe::default().load().expect("the built-in show loads");
     let pixels = vec![Rgba::BLACK; FULL_HD.element_product() as usize];
     let bench = &mut Bench { show, renderer: Renderer::default(), pixels };
@@ -61,5 +59,4 @@ fn main() {
             bencher.iter(|| bench.draw(*times.next().expect("some instants are slowest"), &view));
         });
     }
-    criterion.final_summary();
 }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput};
 use rasterline::effect::sphere::{self, Sphere};
 use rasterline::effect::tunnel::{self, Tunnel};
 use rasterline::effect::tunnel_pico8::{self, TunnelPico8};
@@ -115,5 +115,10 @@ fn pico8(c: &mut Criterion) {
     scanout::<Pico8>(c, "", "tunnel-pico8");
 }
 
-criterion_group!(benches, amiga, atari_st, tic80, pico8, vic20);
-criterion_main!(benches);
+pub fn all(criterion: &mut Criterion) {
+    amiga(criterion);
+    atari_st(criterion);
+    tic80(criterion);
+    pico8(criterion);
+    vic20(criterion);
+}

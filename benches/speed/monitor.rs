@@ -9,7 +9,7 @@ use rasterline::math::{Fixed, scatter};
 use rasterline::monitor::{Align, Canvas, Caption, CaptionPlacement, Cutout, Look, Monitor, Placement, Scene, Screen};
 use rasterline::palette::{Rgb, Rgba};
 
-const FULL_HD: UVec2 = UVec2::new(1920, 1080);
+use crate::FULL_HD;
 
 /// Noise, with new colors on every row. The monitor's work does not depend on what a frame shows.
 fn noise(model: Model, seed: u32) -> Frame {
@@ -54,8 +54,7 @@ fn five(frames: &[[Frame; 2]; 5], number: usize) -> Scene<'_> {
     scene
 }
 
-fn main() {
-    let criterion = &mut Criterion::default().configure_from_args();
+pub fn all(criterion: &mut Criterion) {
     let frames = Model::ALL.map(|model| [0, 1].map(|seed| noise(model, seed)));
     for (look_name, look, slowest) in [("sharp", Look::Sharp, Model::Vic20), ("crt", Look::Crt, Model::Amiga)] {
         for pair in &frames {
@@ -70,5 +69,4 @@ fn main() {
         }
     }
     time(criterion, "five-1080p", FULL_HD, Look::Crt, |number| five(&frames, number));
-    criterion.final_summary();
 }

@@ -1,12 +1,12 @@
 //! What export and the picture reader add to the cost of drawing.
 
+use std::cell::LazyCell;
 use std::hint::black_box;
 use std::io::{Cursor, sink};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use glam::UVec2;
+use criterion::{Criterion, Throughput};
 use indicatif::ProgressBar;
 use rasterline::export::{Export, FrameRate, Lens, Yuv420};
 use rasterline::load::Recipe;
@@ -15,7 +15,7 @@ use rasterline::math::{Time, scatter};
 use rasterline::palette::{Rgb, Rgba};
 use rasterline::render::View;
 
-const FULL_HD: UVec2 = UVec2::new(1920, 1080);
+use crate::FULL_HD;
 
 fn video(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("export");
@@ -42,18 +42,26 @@ fn video(criterion: &mut Criterion) {
 
 fn photo(criterion: &mut Criterion) {
     let grainy = |x: u32, y: u32| [x / 28, y / 19, (x + y) / 47].map(|gun| (gun + scatter(y * 6000 + x) % 24) as u8);
-    let mut file = Cursor::new(Vec::new());
-    let image = image::RgbImage::from_fn(6000, 4000, |x, y| image::Rgb(grainy(x, y)));
-    image.write_to(&mut file, image::ImageFormat::Jpeg).unwrap();
-    let file = file.into_inner();
+    let file = LazyCell::new(|| {
+        let mut file = Cursor::new(Vec::new());
+        let image = image::RgbImage::from_fn(6000, 4000, |x, y| image::Rgb(grainy(x, y)));
+        image.write_to(&mut file, image::ImageFormat::Jpeg).unwrap();
+        file.into_inner()
+    });
 
     let mut group = criterion.benchmark_group("photo");
     group.sample_size(10).measurement_time(Duration::from_secs(4));
-    group.bench_function("decode-24mp", |bencher| bencher.iter(|| image::load_from_memory(&file).unwrap()));
+    group.bench_function("decode-24mp", |bencher| {
+        let file = &*file;
+        bencher.iter(|| image::load_from_memory(file).unwrap());
+    });
     group.bench_function("load-24mp", |bencher| {
-        bencher.iter(|| Picture::decode(&file).map(|picture| (picture.for_amiga(32), picture.for_vic20())).unwrap());
+        let file = &*file;
+        bencher.iter(|| Picture::decode(file).map(|picture| (picture.for_amiga(32), picture.for_vic20())).unwrap());
     });
 }
 
-criterion_group!(benches, video, photo);
-criterion_main!(benches);
+pub fn all(criterion: &mut Criterion) {
+    video(criterion);
+    photo(criterion);
+}
