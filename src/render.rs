@@ -15,6 +15,8 @@ pub struct View {
     pub look: Look,
     /// Opens the X-ray.
     pub xray: Option<Probe>,
+    /// Leaves out the next part's join, for a part that repeats.
+    pub stays_in_part: bool,
 }
 
 /// Machines and scratch space for one thread. It allocates nothing once warm, and remembers nothing but what
@@ -37,7 +39,7 @@ impl Renderer {
         }
         let part = show.part_at(time);
         let mut scene = part.stage(&show.moment(part, time), &mut self.rack);
-        if let Some((next, progress)) = show.joining_at(time) {
+        if let Some((next, progress)) = show.joining_at(time).filter(|_| !view.stays_in_part) {
             scene = next.join().combine(scene, next.stage(&show.moment(next, time), &mut self.spare_rack), progress);
         }
         self.monitor.draw(&scene, view.look, canvas);

@@ -51,7 +51,9 @@ fn points(size: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 fn xray(renderer: &mut Renderer, show: &Show, time: Time, probe: Probe, size: UVec2) -> Picture {
-    Picture::drawn(size, |canvas| renderer.render(show, time, &View { look: Look::Sharp, xray: Some(probe) }, canvas))
+    Picture::drawn(size, |canvas| {
+        renderer.render(show, time, &View { look: Look::Sharp, xray: Some(probe), ..View::default() }, canvas)
+    })
 }
 
 fn pointing_at(point: IVec2) -> Probe {
@@ -227,7 +229,7 @@ fn any_instant_size_and_probe_works_without_allocating() {
         };
         let pixels = &mut pixels[..size.element_product() as usize];
         pixels.fill(Rgba([0; 4]));
-        let view = View { look: Look::Crt, xray: Some(probe) };
+        let view = View { look: Look::Crt, xray: Some(probe), ..View::default() };
         let allocations =
             allocation_counter::measure(|| renderer.render(&show, time, &view, &mut Canvas::new(pixels, size)));
         assert_eq!(allocations.count_total, 0, "at {time}");

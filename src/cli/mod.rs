@@ -107,7 +107,11 @@ impl Args {
     }
 
     fn view(&self) -> View {
-        View { look: if self.no_crt { Look::Sharp } else { Look::Crt }, xray: self.xray.then(Probe::default) }
+        View {
+            look: if self.no_crt { Look::Sharp } else { Look::Crt },
+            xray: self.xray.then(Probe::default),
+            stays_in_part: self.looping && self.part.is_some(),
+        }
     }
 }
 

@@ -84,6 +84,20 @@ fn a_frame_is_the_same_whatever_came_before() {
 }
 
 #[test]
+fn a_part_that_repeats_does_not_show_the_next_one_joining() {
+    let show = built_in(Source::Main);
+    let time = show.part_named("plasma").unwrap().start() - Time::from_millis(20);
+    // The PICO-8 is square, and the VIC-20 that follows it is wider.
+    let reaches_further = |stays_in_part| {
+        let mut pixels = vec![Rgba::BLACK; SMALL.element_product() as usize];
+        let view = View { stays_in_part, ..View::default() };
+        Renderer::default().render(&show, time, &view, &mut Canvas::new(&mut pixels, SMALL));
+        pixels[90 * 320 + 55] != Rgba::BLACK
+    };
+    assert_eq!([false, true].map(reaches_further), [true, false]);
+}
+
+#[test]
 fn every_vector_level_draws_the_same_bits() {
     let (show, mut renderer) = (built_in(Source::Main), Renderer::default());
     for time in instants(&show, 1) {
