@@ -249,10 +249,14 @@ fn a_256_color_picture_goes_on_cycling_at_the_same_pace() {
 #[test]
 fn half_bright_and_hold_and_modify_are_kept() {
     let four_bit = [[0x00; 3], [0xf0, 0x90, 0x30]].concat();
-    let decoded = |mode: u32, row: [u32; 4]| {
-        for_amiga(&Iff::new(4, 1, 6).with("CAMG", mode.to_be_bytes()).with("CMAP", &*four_bit).bytes(|x, _| row[x]), 22)
+    let decoded = |mode: u32, row: [u32; 4], colors| {
+        for_amiga(
+            &Iff::new(4, 1, 6).with("CAMG", mode.to_be_bytes()).with("CMAP", &*four_bit).bytes(|x, _| row[x]),
+            colors,
+        )
     };
-    let (half_bright, ham) = (decoded(0x80, [1, 33, 0, 32]), decoded(0x800, [0x2c, 1, 0x17, 0x30]));
+    let (half_bright, ham) = (decoded(0x80, [1, 33, 0, 32], 22), decoded(0x800, [0x2c, 1, 0x17, 0x30], 32));
+    assert_eq!(decoded(0x800, [0x2c, 1, 0x17, 0x30], 22).coding, Coding::Plain, "a logo would smear it");
     assert_centered(&half_bright, (4, 1), |x, _| Rgb::hex([0xff9933, 0x774411, 0, 0][x]));
     assert_centered(&ham, (4, 1), |x, _| Rgb::hex([0xcc0000, 0xff9933, 0xff9977, 0xff0077][x]));
     assert_eq!((half_bright.coding, ham.coding), (Coding::HalfBright, Coding::HoldAndModify));

@@ -42,10 +42,10 @@ pub enum Folder {
     Disk(PathBuf),
 }
 
-impl Folder {
-    /// The folder that the user's own paths start from.
-    pub const CURRENT: Self = Self::Disk(PathBuf::new());
+/// The folder that the user's own paths start from.
+pub static CURRENT: Folder = Folder::Disk(PathBuf::new());
 
+impl Folder {
     /// Where a file is on disk, if it is.
     pub fn path_of(&self, name: &Path) -> Option<PathBuf> {
         if let Self::Disk(folder) = self { Some(folder.join(name)) } else { None }

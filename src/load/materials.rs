@@ -1,5 +1,6 @@
 //! The titles, texts and pictures that layers ask for: the user's where given, else the show's own, each read once.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::Recipe;
 use super::document::{Table, Value};
-use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
+use super::folder::{CURRENT, Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::picture::Picture;
 use crate::art::{AmigaPicture, Font, VicPicture, logo};
 use crate::effect::logo::Lettering;
@@ -44,7 +45,8 @@ pub struct Materials<'a> {
     /// How many times a user's text is repeated, to fill a scroller's time.
     pub repeats: usize,
     letterings: HashMap<String, Arc<Lettering>>,
-    pictures: HashMap<Option<PathBuf>, Fitted>,
+    /// By whether they are the user's, and their names.
+    pictures: HashMap<(bool, PathBuf), Fitted>,
     /// The show's files, relative to its folder.
     pub names: BTreeSet<PathBuf>,
     /// Warnings about the show file.
@@ -85,11 +87,20 @@ impl<'a> Materials<'a> {
         Score::parse(&text).map_err(|error| anyhow::anyhow!("{}, {error}", self.folder.label(&name)))
     }
 
+    /// What the user has `given`, unless the layer is to keep its own.
+    fn users<T>(&mut self, layer: &mut Table, which: Replacement, given: Option<T>) -> Result<Option<T>> {
+        if layer.read("keep", Value::flag)? == Some(true) {
+            return Ok(None);
+        }
+        self.used.insert(which);
+        Ok(given)
+    }
+
     /// The title of a layer, which may have its own under `words`.
     pub fn title(&mut self, layer: &mut Table) -> Result<String> {
         let own = layer.read("words", Value::text)?.unwrap_or(self.title);
-        self.used.insert(Replacement::Title);
-        Ok(self.recipe.title.as_deref().unwrap_or(own).to_owned())
+        let users = self.users(layer, Replacement::Title, self.recipe.title.as_deref())?;
+        Ok(users.unwrap_or(own).to_owned())
     }
 
     /// That title, set as a logo.
@@ -102,9 +113,7 @@ impl<'a> Materials<'a> {
     /// The text that a layer will show in `font`.
     pub fn text(&mut self, layer: &mut Table, font: &Font) -> Result<String> {
         let (file, inline) = (layer.get("text_file"), layer.get("text"));
-        let users = self.recipe.text.as_ref();
-        let users = if layer.read("keep_text", Value::flag)? == Some(true) { None } else { users };
-        self.used.extend(users.map(|_| Replacement::Text));
+        let users = self.users(layer, Replacement::Text, self.recipe.text.as_deref())?;
         let text = match (users, file, inline) {
             (_, Some(_), Some(inline)) => return Err(inline.error("a layer takes `text` or `text_file`, not both")),
             (Some(text), ..) => vec![text.trim(); self.repeats].join("\n*\n"),
@@ -144,19 +153,18 @@ impl<'a> Materials<'a> {
     }
 
     fn picture(&mut self, layer: &mut Table) -> Result<&mut Fitted> {
-        use std::collections::hash_map::Entry;
-
         let value = layer.require("picture")?;
-        self.used.insert(Replacement::Picture);
-        let own = if self.recipe.picture.is_some() { None } else { Some(self.file_name(value)?) };
-        let entry = match self.pictures.entry(own) {
+        let users = self.users(layer, Replacement::Picture, self.recipe.picture.as_deref())?;
+        let (folder, name) = match users {
+            Some(path) => (&CURRENT, path.to_owned()),
+            None => (self.folder, self.file_name(value)?),
+        };
+        let entry = match self.pictures.entry((users.is_some(), name)) {
             Entry::Occupied(entry) => return Ok(entry.into_mut()),
             Entry::Vacant(entry) => entry,
         };
-        let source = match (entry.key(), &self.recipe.picture) {
-            (Some(own), _) => decode(self.folder, own).map_err(|error| value.error(error))?,
-            (None, users) => decode(&Folder::CURRENT, users.as_deref().unwrap_or(Path::new("")))?,
-        };
+        let source =
+            decode(folder, &entry.key().1).map_err(|error| if users.is_some() { error } else { value.error(error) })?;
         Ok(entry.insert(Fitted { source, amiga: HashMap::new(), vic20: None }))
     }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::document::Document;
-use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
+use super::folder::{CURRENT, Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::materials::Materials;
 use super::{effect_names, music, show_file};
 use crate::names::UnknownName;
@@ -109,7 +109,7 @@ impl Recipe {
                 self.picture = Some(path.into())
             }
             "wav" | "flac" | "ogg" | "oga" | "mp3" | "mod" => self.music = Some(path.into()),
-            "txt" | "nfo" | "diz" => self.text = Some(Folder::CURRENT.read_text(path)?),
+            "txt" => self.text = Some(CURRENT.read_text(path)?),
             _ => bail!(
                 "cannot tell what {} is: a show ends in .toml, a picture in .png, .jpg, .gif, .iff or .lbm, a text in \
                  .txt, and music in .wav, .flac, .ogg, .mp3 or .mod",
@@ -129,13 +129,17 @@ impl Recipe {
         if let Some((_, taken)) = files.iter().find(|(_, path)| path.symlink_metadata().is_ok()) {
             bail!("{} already exists, so nothing was unpacked; name a new folder", taken.display());
         }
-        for (name, path) in files {
-            let write = || -> Result<()> {
+        let mut begun = Vec::new();
+        let written = files.iter().try_for_each(|(name, path)| {
+            let mut write = || -> Result<()> {
                 fs::create_dir_all(path.parent().unwrap_or(destination))?;
-                Ok(fs::File::create_new(&path)?.write_all(&folder.read(name, PICTURE_LIMIT)?)?)
+                let mut file = fs::File::create_new(path)?;
+                begun.push(path);
+                Ok(file.write_all(&folder.read(name, PICTURE_LIMIT)?)?)
             };
-            write().with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        Ok(())
+            write().with_context(|| format!("cannot write {}", path.display()))
+        });
+        // Half a show would only stand in the way of the next try.
+        written.inspect_err(|_| begun.into_iter().for_each(|path| drop(fs::remove_file(path))))
     }
 }

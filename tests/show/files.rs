@@ -50,6 +50,14 @@ fn unpacking_writes_nothing_if_any_file_is_in_the_way() {
 }
 
 #[test]
+fn unpacking_that_fails_takes_its_files_back() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("texts"), "a file where a folder is needed").unwrap();
+    assert!(Recipe::default().unpack(folder.path()).unwrap_err().to_string().starts_with("cannot write"));
+    assert!(!folder.path().join("rasterline.score").exists() && !folder.path().join("pictures/sea.iff").exists());
+}
+
+#[test]
 fn files_saved_on_windows_give_the_same_show() {
     let workshop = Workshop::new();
     let as_notepad =

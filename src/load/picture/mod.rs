@@ -17,6 +17,7 @@ mod vic20_exact;
 use self::indexed::Indexed;
 use self::photo::Photo;
 use crate::art::{AmigaPicture, VicPicture};
+use crate::machine::Coding;
 
 /// A decoded picture, upright and over black, that is not yet held to any machine's limits.
 #[derive(Clone, Debug)]
@@ -33,8 +34,10 @@ impl Picture {
     }
 
     /// The picture on an Amiga screen: exactly if it fits, else dithered in the first `colors` registers (2 to 32).
+    /// Fewer than 32 says that something will be drawn over it, which would smear a picture that holds and modifies.
     pub fn for_amiga(&self, colors: usize) -> AmigaPicture {
         let exact = self.indexed.as_ref().and_then(|indexed| amiga::exact(indexed, self.photo.pixel_aspect()));
+        let exact = exact.filter(|picture| colors >= 32 || picture.coding != Coding::HoldAndModify);
         exact.unwrap_or_else(|| amiga::fit(&self.photo, self.indexed.as_ref(), colors.clamp(2, 32)))
     }
 

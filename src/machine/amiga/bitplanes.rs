@@ -38,7 +38,11 @@ impl Planar {
         for y in 0..height {
             let pixels: [u8; ROW_BYTES * 8] = std::array::from_fn(|x| index(x as i32 - 8 * MARGIN_BYTES as i32, y));
             let (octets, _) = pixels.as_chunks::<8>();
-            let byte = |octet: &[u8; 8], plane| octet.iter().fold(0, |byte, index| byte << 1 | index >> plane & 1);
+            // The product gathers one bit from each of eight bytes in its top byte.
+            let byte = |&octet: &[u8; 8], plane: usize| {
+                let bits = u64::from_le_bytes(octet) >> plane & 0x0101_0101_0101_0101;
+                (bits.wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
+            };
             rows.extend((0..planes).map(|plane| std::array::from_fn(|column| byte(&octets[column], plane))));
         }
         Self { planes, rows }
