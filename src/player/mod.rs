@@ -10,6 +10,8 @@ mod audio;
 mod awake;
 mod clock;
 mod deck;
+#[cfg(target_os = "linux")]
+mod focus;
 mod keys;
 mod lap;
 mod overlay;

@@ -228,6 +228,8 @@ impl Stage {
     fn begin(&mut self, deck: &mut Deck) {
         if !std::mem::replace(&mut self.has_begun, true) {
             deck.cue();
+            #[cfg(target_os = "linux")]
+            super::focus::take_if_unmanaged(&self.window).ok();
         }
     }
 

@@ -109,7 +109,7 @@ pub fn without_gpu(command: &mut Command) -> &mut Command {
 
 pub struct Desktop {
     pub x11: RustConnection,
-    _manager: Process,
+    manager: Option<Process>,
     pub server: Process,
     display: String,
     pub home: Home,
@@ -117,6 +117,13 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new() -> Self {
+        let mut desktop = Self::without_manager();
+        desktop.manager = Some(Process::start_quietly(desktop.command("openbox").args(["--startup", "touch managed"])));
+        wait_until("the window manager", || desktop.home.path("managed").exists());
+        desktop
+    }
+
+    pub fn without_manager() -> Self {
         let home = Home::new();
         let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
         let mut xvfb = home.command("Xvfb");
@@ -124,10 +131,7 @@ impl Desktop {
         let mut server = Process::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
         let display = format!(":{number}");
-        let mut openbox = home.command("openbox");
-        let manager = Process::start_quietly(openbox.env("DISPLAY", &display).args(["--startup", "touch managed"]));
-        wait_until("the window manager", || home.path("managed").exists());
-        Self { x11: x11rb::connect(Some(&display)).unwrap().0, _manager: manager, server, display, home }
+        Self { x11: x11rb::connect(Some(&display)).unwrap().0, manager: None, server, display, home }
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {

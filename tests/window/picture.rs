@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rasterline::math::scatter;
 
-use crate::desktop::{Desktop, PROGRAM, Player, wait_for, wait_until, without_gpu};
+use crate::desktop::{Desktop, PROGRAM, Player, Process, wait_for, wait_until, without_gpu};
 
 /// Vulkan, OpenGL, and no driver at all.
 const PRESENTERS: [Option<&str>; 3] = [Some("vulkan"), Some("gl"), None];
@@ -32,6 +32,18 @@ fn a_part_moves_at_once_and_escape_quits_without_a_word() {
     assert_eq!(player.title(), "rasterline - tunnel");
     player.wait_for_motion();
     assert_eq!(player.quit(), "");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn escape_also_quits_without_a_window_manager() {
+    let desktop = Desktop::without_manager();
+    let mut player = Process::start(desktop.command(PROGRAM).args(["--effect", "tunnel", "--mute"]));
+    let status = wait_for("the player to quit", || {
+        desktop.xdotool("key Escape");
+        player.0.try_wait().unwrap()
+    });
+    assert!(status.success());
 }
 
 #[test]
