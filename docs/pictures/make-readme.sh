@@ -10,7 +10,7 @@ $rasterline --part finale --at 6.8 --length 3.2 --force --export show.gif
 
 number=10
 for still in starfield:10.3 color-cycle:8.2 chessboard:21.1 sphere:8.3 tunnel:9.9 tunnel-pico8:4 \
-    plasma:6.9 splits:4.4 dycp:7.4 picture:2.3 scroller:3.1 finale:23.2; do
+    plasma:6.9 splits:4.4 dycp:7.4 picture:1.55 scroller:0.5 finale:23.2; do
     $rasterline --part "${still%:*}" --at "${still#*:}" --size 480x270 --export "$stills/$number.png"
     number=$((number + 1))
 done
