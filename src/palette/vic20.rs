@@ -82,9 +82,10 @@ impl VicColor {
         ramp[(quarters + [0, 2, 1, 3][line % 4]) / 4]
     }
 
-    /// The first color that fades into this one, or else white.
+    /// The nearest of the colors that fade into this one, or else white.
     pub fn lighter(self) -> Self {
-        Self::all().find(|&color| color != self && color.darker() == self).unwrap_or(Self::WHITE)
+        let above = Self::all().filter(|&color| color != self && color.darker() == self);
+        above.min_by_key(|color| color.rgb().distance(self.rgb())).unwrap_or(Self::WHITE)
     }
 
     const fn darker(self) -> Self {
@@ -141,6 +142,12 @@ impl FromStr for VicColor {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lighter_color_keeps_its_hue() {
+        let lighter = |name: &str| name.parse::<VicColor>().unwrap().lighter().name();
+        assert_eq!(["orange", "blue", "white"].map(lighter), ["light-orange", "purple", "white"]);
+    }
 
     #[test]
     fn every_fade_only_darkens_and_ends_in_black() {
