@@ -26,6 +26,7 @@ mod fit;
 mod load;
 mod monitor;
 mod names;
+mod pack;
 mod player;
 mod render;
 mod settings;

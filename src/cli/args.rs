@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
 use clap::Parser;
 use glam::UVec2;
 
@@ -85,6 +86,9 @@ pub struct Args {
     /// Frames a second [default: 60, GIF 25]
     #[arg(long, value_name = "N", help_heading = EXPORT, allow_negative_numbers = true)]
     pub fps: Option<FrameRate>,
+    /// Make an MP4 or GIF fit, such as in 10MB
+    #[arg(long, value_name = "SIZE", help_heading = EXPORT, value_parser = parse_bytes)]
+    pub max_size: Option<ByteSize>,
     /// The machine's own pixels, without the monitor
     #[arg(long, help_heading = EXPORT, conflicts_with = "xray")]
     pub native: bool,
@@ -113,13 +117,16 @@ pub struct Args {
     /// The song's tempo, from 30 to 300, if the wrong one is found
     #[arg(long, value_name = "BPM", help_heading = YOURS, allow_negative_numbers = true, value_parser = parse_tempo)]
     pub tempo: Option<Tempo>,
-    /// Write the built-in show, or the intro, as DIR/show.toml and its assets
+    /// Write the built-in show, or the intro, as DIR/show.toml and its assets; of a packed program, its files
     #[arg(long, value_name = "DIR", help_heading = YOURS, conflicts_with_all = PLAYING)]
     #[arg(conflicts_with_all = ["show", "files", "title", "text", "picture", "music", "music_at", "tempo"])]
     pub unpack: Option<PathBuf>,
     /// Play a show file
     #[arg(long, value_name = "FILE", help_heading = YOURS)]
     pub show: Option<PathBuf>,
+    /// Write one program that plays this show, with these options, on a double-click
+    #[arg(long, value_name = "FILE", help_heading = YOURS, conflicts_with_all = ["list", "check", "export", "unpack"])]
+    pub pack: Option<PathBuf>,
 }
 
 fn parse_tempo(text: &str) -> Result<Tempo, String> {
@@ -127,6 +134,13 @@ fn parse_tempo(text: &str) -> Result<Tempo, String> {
     let bpm =
         thousandths.map(|thousandths| Fixed::ratio(thousandths.into(), 1000)).filter(|bpm| Tempo::BPMS.contains(bpm));
     bpm.map(Tempo::from_bpm).ok_or_else(|| "expected from 30 to 300 beats a minute".into())
+}
+
+/// A bare number is refused, since `10` would be taken for bytes and meant as megabytes.
+fn parse_bytes(text: &str) -> Result<ByteSize, &'static str> {
+    let size = text.trim().parse().ok().filter(|_| text.contains(char::is_alphabetic));
+    let sizes = ByteSize::kb(1)..=ByteSize::tb(1);
+    size.filter(|size| sizes.contains(size)).ok_or("expected a size from 1kB to 1TB, such as 10MB, 2.5MB or 8MiB")
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {

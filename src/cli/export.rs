@@ -4,25 +4,22 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::UVec2;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use same_file::Handle;
 
+use super::output::{INTERRUPT, STANDARD_OUTPUT, announce, draft, is_standard_output, spare_inputs};
 use super::{Args, warn};
-use crate::export::{AlreadyThere, Draft, Existing, Export, FASTEST_GIF, Footage, Format, FrameRate};
+use crate::export::{Budget, Draft, Export, FASTEST_GIF, Footage, Format, FrameRate, Saved};
 use crate::machine::Model;
 use crate::math::Time;
 use crate::show::Show;
 
 const ENDLESS_EXPORT: Time = Time::from_seconds(10);
 
-static INTERRUPT: AtomicBool = AtomicBool::new(false);
-
 pub fn run(args: &Args, show: &Show, path: &Path, format: Format) -> Result<()> {
-    spare_inputs(show, path)?;
+    spare_inputs(show.files(), path)?;
     let (start, end) = args.range(show)?;
     let wanted_end = start + args.length.unwrap_or(end.map_or(ENDLESS_EXPORT, |end| end - start));
     let range =
@@ -33,47 +30,38 @@ pub fn run(args: &Args, show: &Show, path: &Path, format: Format) -> Result<()> 
     let (footage, rate) = (args.footage(show, &range, format)?, args.rate(format));
     let export =
         Export { show, range, footage, rate, mute: args.mute, progress: progress_bar(), interrupt: &INTERRUPT };
-    if is_standard_output(path) {
-        return export.stream(unbuffered_stdout()?).context("cannot write to standard output");
-    }
-    // A pipe or a device leaves nothing to clear up, and could block while we looked out for Ctrl-C.
-    if !path.exists() || path.is_file() {
-        catch_signals()?;
-    }
-    Draft::create(path, if args.force { Existing::Replace } else { Existing::Keep })
-        .and_then(|draft| export.save(format, draft))
-        .map_err(
-            |error| if error.is::<AlreadyThere>() { anyhow::anyhow!("{error}; --force replaces it") } else { error },
-        )
-}
-
-/// Refuses to write to a file that the show was made from, by whatever name or link. Not even `--force` allows it.
-fn spare_inputs(show: &Show, output: &Path) -> Result<()> {
-    // Opening a pipe to ask could block, and a pipe has nothing to lose.
-    let identify = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let Some(output) = (if is_standard_output(output) { Handle::stdout().ok() } else { identify(output) }) else {
-        return Ok(());
+    let budget = args.max_size.map(|most| Budget {
+        most,
+        may_shrink: args.size.is_none() && !args.native,
+        may_slow: args.fps.is_none(),
+    });
+    let draft = match is_standard_output(path) {
+        true => Draft::direct(unbuffered_stdout()?, STANDARD_OUTPUT.as_ref()),
+        false => draft(path, args.force)?,
     };
-    match show.files().iter().find(|input| identify(input).as_ref() == Some(&output)) {
-        Some(input) => {
-            refuse!("the export would replace {}, which it is made from; name another file", input.display())
-        }
-        None => Ok(()),
-    }
+    let saved = export.save(format, budget, draft);
+    export.progress.finish_and_clear();
+    let Some(Saved { export, size }) = saved? else { return Ok(()) };
+    let what = match format {
+        Format::Png => format!("one frame, {}x{}", footage.size().x, footage.size().y),
+        Format::Wav => (export.range.end - export.range.start).to_string(),
+        _ => format!("{}, {}", export.length(), export.shape()),
+    };
+    announce(path, &what, size)
 }
 
 impl Args {
     /// The format to export, once it is clear that all the options have a meaning there.
     pub fn format(&self) -> Result<Option<Format>> {
         let (size, native) = (("--size", self.size.is_some()), ("--native", self.native));
-        let fps = ("--fps", self.fps.is_some());
+        let (fps, max_size) = (("--fps", self.fps.is_some()), ("--max-size", self.max_size.is_some()));
         let first_given =
             |options: &[(&'static str, bool)]| options.iter().find(|option| option.1).map(|option| option.0);
         if self.length == Some(Time::ZERO) {
             refuse!("--length has to be more than 0");
         }
         let Some(path) = &self.export else {
-            return match first_given(&[size, native, fps, ("--force", self.force)]) {
+            return match first_given(&[size, native, fps, max_size, ("--force", self.force && self.pack.is_none())]) {
                 Some(option) => refuse!("{option} only has a meaning with --export FILE"),
                 None => Ok(None),
             };
@@ -84,6 +72,9 @@ impl Args {
         };
         if is_standard_output(path) && io::stdout().is_terminal() {
             refuse!("--export - writes video, which a terminal cannot show; pipe it to a program such as `ffplay -`");
+        }
+        if self.max_size.is_some() && ![Format::Mp4, Format::Gif].contains(&format) {
+            refuse!("--max-size has no meaning here: only an MP4 or a GIF can be made smaller");
         }
         let (pointless, because) = match format {
             Format::Png => {
@@ -145,27 +136,10 @@ fn only_machine(show: &Show, range: &Range<Time>) -> Result<Model> {
     Ok(model)
 }
 
-/// Turns the signals that would end the program into a flag, so that the unfinished file can be removed.
-fn catch_signals() -> Result<()> {
-    // Held back, a file size limit is an error like a full disk. With no terminal we may be under `nohup`, and must
-    // outlive a hangup.
-    #[cfg(unix)]
-    {
-        use nix::sys::signal::{SigSet, Signal};
-        let hangup = (!io::stderr().is_terminal()).then_some(Signal::SIGHUP);
-        SigSet::from_iter(hangup.into_iter().chain([Signal::SIGXFSZ])).thread_block()?;
-    }
-    Ok(ctrlc::set_handler(|| INTERRUPT.store(true, Ordering::Relaxed))?)
-}
-
 /// Drawn on standard error, and only if that is a terminal.
 fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left").expect("the template is valid");
     ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-fn is_standard_output(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 /// `Stdout` would search every frame for a line's end.

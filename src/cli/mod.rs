@@ -10,6 +10,8 @@ mod alert;
 mod args;
 mod check;
 mod export;
+mod output;
+mod pack;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -46,12 +48,27 @@ pub fn run(catalog: Catalog) -> ExitCode {
     if error.is::<WrongCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
 }
 
-fn obey(args: Args, catalog: Catalog) -> Result<()> {
+fn obey(mut args: Args, catalog: Catalog) -> Result<()> {
+    if let Some((program, parcel)) = crate::pack::open()? {
+        if args.pack.is_some() {
+            refuse!("this program already holds a show; --unpack gives its files, which plain rasterline can pack");
+        }
+        let typed = args.recipe()?;
+        if !pack::name_another_show(&typed) {
+            match &args.unpack {
+                Some(folder) => return pack::unpack(parcel, folder),
+                None => args = pack::with_packed_options(args, &typed, parcel.arguments(program)),
+            }
+        }
+    }
     let format = args.format()?;
     let recipe = Recipe { catalog, ..args.recipe()? };
     if let Some(folder) = &args.unpack {
         recipe.unpack(folder)?;
         return print(&format!("Edit it, and play it with: rasterline --show {:?}\n", folder.join("show.toml")));
+    }
+    if let Some(destination) = &args.pack {
+        return pack::run(&args, &recipe, destination);
     }
     match args.export.as_deref().zip(format) {
         Some((path, format)) => export::run(&args, &load(&args, &recipe)?, path, format),

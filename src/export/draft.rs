@@ -1,10 +1,11 @@
 //! Writing a file so that it appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use bytesize::ByteSize;
 use tempfile::TempPath;
 
 /// How the names of unfinished files begin.
@@ -27,6 +28,8 @@ pub struct Draft {
     temporary: Option<TempPath>,
     destination: PathBuf,
     existing: Existing,
+    /// The bytes that have been written, since a pipe cannot be asked.
+    written: u64,
 }
 
 impl Draft {
@@ -36,7 +39,7 @@ impl Draft {
         let old = fs::metadata(destination).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             let file = File::options().write(true).open(destination).with_context(cannot)?;
-            return Ok(Self { file, temporary: None, destination: destination.into(), existing });
+            return Ok(Self::direct(file, destination));
         }
         if existing == Existing::Keep && destination.symlink_metadata().is_ok() {
             bail!(AlreadyThere(destination.into()));
@@ -48,12 +51,12 @@ impl Draft {
         let mut names = tempfile::Builder::new();
         let created = names.prefix(TEMPORARY_PREFIX).make_in(folder_of(&destination), |path| File::create_new(path));
         let (file, temporary) = created.with_context(cannot)?.into_parts();
-        Ok(Self { file, temporary: Some(temporary), destination, existing })
+        Ok(Self { file, temporary: Some(temporary), destination, existing, written: 0 })
     }
 
-    /// The open file.
-    pub fn file(&mut self) -> &mut File {
-        &mut self.file
+    /// Writes straight into a pipe or a device that is open.
+    pub fn direct(file: File, name: &Path) -> Self {
+        Self { file, temporary: None, destination: name.into(), existing: Existing::Keep, written: 0 }
     }
 
     /// Where it is now, for another program to write, unless it is a pipe or a device.
@@ -66,10 +69,10 @@ impl Draft {
         &self.destination
     }
 
-    /// Gives the file its real name.
-    pub fn commit(self) -> Result<()> {
-        let Self { file, temporary, destination, existing } = self;
-        let Some(temporary) = temporary else { return Ok(()) };
+    /// Gives the file its real name, and returns its size.
+    pub fn commit(self) -> Result<ByteSize> {
+        let Self { file, temporary, destination, existing, written } = self;
+        let Some(temporary) = temporary else { return Ok(ByteSize(written)) };
         let cannot = || format!("cannot write {}", destination.display());
         if let Ok(old) = fs::metadata(&destination) {
             // Some file systems have no permissions to carry over.
@@ -77,6 +80,7 @@ impl Draft {
         }
         // A full disk may only be reported now.
         file.sync_all().with_context(cannot)?;
+        let size = ByteSize(file.metadata().with_context(cannot)?.len());
         drop(file);
         let renamed = match existing {
             Existing::Keep => temporary.persist_noclobber(&destination),
@@ -84,8 +88,18 @@ impl Draft {
         };
         match renamed.map_err(|failure| failure.error) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(AlreadyThere(destination)),
-            result => result.with_context(cannot),
+            result => result.map(|()| size).with_context(cannot),
         }
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes).inspect(|&count| self.written += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }
 

@@ -1,10 +1,10 @@
 //! The show as files, without a window, a GPU or a sound device.
 
+mod budget;
 mod camera;
 mod draft;
 mod ffmpeg;
 mod gif;
-mod lossy_lzw;
 mod mp4;
 pub(crate) mod pipeline;
 mod rate;
@@ -19,8 +19,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
+use bytesize::ByteSize;
 use indicatif::ProgressBar;
 
+pub use self::budget::Budget;
 pub use self::camera::Footage;
 pub use self::draft::{AlreadyThere, Draft, Existing};
 pub use self::gif::FASTEST as FASTEST_GIF;
@@ -76,24 +78,54 @@ pub struct Export<'a> {
     pub interrupt: &'a AtomicBool,
 }
 
-impl Export<'_> {
+/// What has become of an export.
+#[derive(Clone)]
+pub struct Saved<'a> {
+    /// The export as it was made, which a [`Budget`] may have made smaller.
+    pub export: Export<'a>,
+    /// The size of its file.
+    pub size: ByteSize,
+}
+
+impl<'a> Export<'a> {
     /// Writes the draft and puts it in place. After an error, nothing has changed on disk.
-    pub fn save(&self, format: Format, mut draft: Draft) -> Result<()> {
-        let written = match format {
-            Format::Png => still::write(self, draft.file()),
-            Format::Gif => gif::write(self, draft.file()),
-            Format::Mp4 => mp4::write(self, &mut draft),
-            Format::Y4m => self.stream(draft.file()),
-            Format::Wav => wav::write(self, self.range.clone(), draft.file()),
+    ///
+    /// The reader of a pipe that goes away has seen enough, so that is no error, but nothing is [`Saved`].
+    pub fn save(&self, format: Format, budget: Option<Budget>, mut draft: Draft) -> Result<Option<Saved<'a>>> {
+        let as_asked = |()| self.clone();
+        let written = match (format, budget) {
+            (Format::Png, _) => still::write(self, &mut draft).map(as_asked),
+            (Format::Gif, None) => gif::write(self, &mut draft).map(as_asked),
+            (Format::Gif, Some(budget)) => gif::write_within(self, budget, &mut draft),
+            (Format::Mp4, budget) => mp4::write(self, budget, &mut draft),
+            (Format::Y4m, _) => self.stream(&mut draft).map(as_asked),
+            (Format::Wav, _) => wav::write(self, self.range.clone(), &mut draft).map(as_asked),
         };
-        let written = unless_reader_left(written).and_then(|()| self.carry_on());
-        written.with_context(|| format!("{} was not written", draft.destination().display()))?;
-        draft.commit()
+        match written.and_then(|export| self.carry_on().map(|()| export)) {
+            Ok(export) => Ok(Some(Saved { export, size: draft.commit()? })),
+            Err(error) if has_reader_left(&error) => Ok(None),
+            Err(error) => Err(error).with_context(|| format!("{} was not written", draft.destination().display())),
+        }
     }
 
     /// Writes Y4M.
     pub fn stream(&self, output: impl Write) -> Result<()> {
-        unless_reader_left(y4m::write(self, y4m::Chroma::that_suits(self.footage), output))
+        y4m::write(self, y4m::Chroma::that_suits(self.footage), output)
+    }
+
+    /// How long its frames take to play.
+    pub fn length(&self) -> Time {
+        self.rate.time_of(self.frames().end) - self.rate.time_of(self.frames().start)
+    }
+
+    /// Its size and rate, in words.
+    pub fn shape(&self) -> String {
+        let (size, rate) = (self.footage.size(), (self.rate.per_second() * 100.0).round() / 100.0);
+        format!("{}x{} at {rate} frames a second", size.x, size.y)
+    }
+
+    fn pixels_a_second(&self) -> f64 {
+        self.footage.area() as f64 * self.rate.per_second()
     }
 
     /// Frames are numbered from the start of the show, so two ranges end to end have the frames of the whole.
@@ -115,11 +147,7 @@ impl Export<'_> {
     }
 }
 
-/// The reader of a pipe that goes away has seen enough, so that is no error.
-fn unless_reader_left(written: Result<()>) -> Result<()> {
-    let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match written {
-        Err(error) if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_closed) => Ok(()),
-        written => written,
-    }
+fn has_reader_left(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

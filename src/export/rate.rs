@@ -18,6 +18,11 @@ impl FrameRate {
         Self { frames, seconds: 1 }
     }
 
+    /// So many frames in so many seconds.
+    pub(super) const fn ratio(frames: u32, seconds: u32) -> Self {
+        Self { frames, seconds }
+    }
+
     /// Frames a second, roughly.
     pub(super) fn per_second(self) -> f64 {
         f64::from(self.frames) / f64::from(self.seconds)

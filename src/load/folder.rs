@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::pack;
+
 /// The most bytes in a text, a show file or a score.
 pub const TEXT_LIMIT: usize = 1 << 20;
 /// Enough for the largest picture that is accepted, stored without compression.
@@ -59,8 +61,10 @@ impl Folder {
     /// The path at which to open a file, unless it is built in. It is an error if this folder does not allow the file.
     pub fn locate(&self, name: &Path) -> Result<Option<PathBuf>> {
         match self {
-            Self::Show(folder) => confined(folder, name).map(Some).with_context(|| self.cannot_read(name)),
-            Self::BuiltIn | Self::Current => Ok(self.path_of(name)),
+            Self::Show(folder) if pack::file_at(&folder.join(name)).is_none() => {
+                confined(folder, name).map(Some).with_context(|| self.cannot_read(name))
+            }
+            _ => Ok(self.path_of(name)),
         }
     }
 
@@ -72,6 +76,9 @@ impl Folder {
                 .map(|&(_, bytes)| bytes.into())
                 .with_context(|| format!("{} is not built in", name.display()));
         };
+        if let Some(packed) = pack::file_at(&path) {
+            return Ok(packed.into());
+        }
         let read = || {
             let too_large = || format!("it is over the limit of {} MB", limit >> 20);
             let file = File::open(&path)?;

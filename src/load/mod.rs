@@ -6,12 +6,13 @@ mod folder;
 mod lost_letters;
 mod materials;
 pub mod music;
+mod packing;
 pub mod picture;
 mod recipe;
 mod show_file;
 mod show_music;
 mod tracks;
-mod unpack;
+pub mod unpack;
 
 pub use catalog::Catalog;
 pub use recipe::{Recipe, Source};

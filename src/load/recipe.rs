@@ -1,5 +1,6 @@
 //! What the user asked to see, and loading it.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
@@ -70,13 +71,19 @@ impl Recipe {
         let (folder, name, text) = self.show_file()?;
         let (mut show, names) = with_text.read(&folder, name, text)?;
         let own_files = std::iter::once(name).chain(names.iter().map(PathBuf::as_path));
-        let users_files = [&self.text_file, &self.picture, &self.music].into_iter().flatten().cloned();
+        let users_files = self.users_files().map(|(_, path)| path.to_owned());
         show.files = own_files.filter_map(|name| folder.path_of(name)).chain(users_files).collect();
         Ok(show)
     }
 
+    /// The files that the user has given, each with its option. A text has none.
+    pub(super) fn users_files(&self) -> impl Iterator<Item = (Option<&'static str>, &Path)> {
+        let files = [(None, &self.text_file), (Some("picture"), &self.picture), (Some("music"), &self.music)];
+        files.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)))
+    }
+
     /// The show's folder, and the name and text of its file.
-    fn show_file(&self) -> Result<(Folder, &Path, String)> {
+    pub(super) fn show_file(&self) -> Result<(Folder, &Path, String)> {
         let (folder, name) = match (&self.effect, &self.source) {
             (Some(effect), _) => {
                 UnknownName::choose("effect", effect, &self.catalog.entries())?;
@@ -101,7 +108,7 @@ impl Recipe {
     }
 
     /// The show, and the names of the other files in its folder that it names.
-    fn read(&self, folder: &Folder, name: &Path, mut text: String) -> Result<(Show, BTreeSet<PathBuf>)> {
+    pub(super) fn read(&self, folder: &Folder, name: &Path, mut text: String) -> Result<(Show, BTreeSet<PathBuf>)> {
         let label = folder.label(name);
         if let Some(effect) = self.effect.as_deref().map(|name| toml::Value::from(name.to_ascii_lowercase())) {
             // This part plays if the file has none for the effect.
@@ -158,7 +165,7 @@ impl Recipe {
         for name in &names {
             files.push((name, folder.read(name, PICTURE_LIMIT)?));
         }
-        unpack::write(destination, &files)
+        unpack::write(destination, files.iter().map(|(name, bytes): &(_, Cow<_>)| (*name, &**bytes)))
     }
 }
 

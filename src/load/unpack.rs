@@ -1,6 +1,5 @@
 //! Writes a show's files into a folder: all of them or none, over nothing, and nowhere else.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path};
@@ -8,10 +7,10 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, bail, ensure};
 
 /// Each file has a name relative to the destination, and its bytes.
-pub fn write(destination: &Path, files: &[(&Path, Cow<[u8]>)]) -> Result<()> {
-    files.iter().try_for_each(|(name, _)| check_place(destination, name))?;
+pub fn write<'a>(destination: &Path, mut files: impl Iterator<Item = (&'a Path, &'a [u8])> + Clone) -> Result<()> {
+    files.clone().try_for_each(|(name, _)| check_place(destination, name))?;
     let mut begun = Vec::new();
-    let written = files.iter().try_for_each(|(name, bytes)| {
+    let written = files.try_for_each(|(name, bytes)| {
         let path = destination.join(name);
         let mut write = || -> io::Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(destination))?;

@@ -74,11 +74,11 @@ fn save_new(folder: &Path, png: &[u8]) -> Result<PathBuf> {
         number += 1;
         let path = folder.join(format!("rasterline-{number:03}.png"));
         let saved = Draft::create(&path, Existing::Keep).and_then(|mut draft| {
-            draft.file().write_all(png)?;
+            draft.write_all(png)?;
             draft.commit()
         });
         if !saved.as_ref().is_err_and(|error| error.is::<AlreadyThere>()) {
-            return saved.map(|()| path);
+            return saved.map(|_| path);
         }
     }
 }

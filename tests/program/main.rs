@@ -2,7 +2,9 @@
 
 mod cli;
 mod export;
+mod max_size;
 mod own_effect;
+mod pack;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -35,11 +37,12 @@ impl Folder {
         command
     }
 
-    /// The standard output of a call that succeeds without a word.
+    /// The standard output of a call that succeeds without a warning.
     #[track_caller]
     fn run(&self, args: &str) -> Vec<u8> {
         let output = self.command(args).output().unwrap();
-        assert_eq!(complaint(&output, 0), "", "{args}");
+        let complaint = complaint(&output, 0);
+        assert!(complaint.lines().all(|line| line.starts_with("standard output: ")), "{args}: {complaint}");
         output.stdout
     }
 

@@ -8,17 +8,19 @@ mod unroll;
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 use std::num::NonZeroU32;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
 use anyhow::{Context, Result, bail, ensure};
+use symphonia::core::io::MediaSource;
 
 use self::kind::Kind;
 pub use self::kind::{HEAD_BYTES, is_music};
 use crate::math::Time;
+use crate::pack;
 use crate::sound::{Recording, Song};
 
 /// Half a gigabyte: 46 minutes at 48 kHz.
@@ -30,8 +32,12 @@ const CONVERT: &str = "convert it with `ffmpeg -i FILE song.flac`";
 pub fn read(path: &Path, start: Time, length: Option<Time>) -> Result<Song> {
     let end = length.map_or(Time::LATEST, |length| start + length);
     let read = || {
-        let (mut file, mut head) = (File::open(path)?, Vec::new());
-        (&file).take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        let mut file: Box<dyn MediaSource> = match pack::file_at(path) {
+            Some(packed) => Box::new(Cursor::new(packed)),
+            None => Box::new(File::open(path)?),
+        };
+        let mut head = Vec::new();
+        file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         ensure!(!head.is_empty(), "it is empty");
         file.rewind()?;
         match Kind::of(&head) {

@@ -1,6 +1,5 @@
 //! Tracker modules, played into memory at the pitch and level that they have in their trackers.
 
-use std::fs::File;
 use std::io::Read;
 use std::num::NonZeroU32;
 
@@ -17,7 +16,7 @@ const RATE: NonZeroU32 = NonZeroU32::new(48_000).unwrap();
 /// xmrs tunes a MOD's lowest C to period 6,779, for concert pitch, where ProTracker has 6,848. In 1/256 semitone.
 const SHARPNESS: i32 = 45;
 
-pub fn play(file: File, format: ModuleFormat, start: Time, end: Time) -> Result<Song> {
+pub fn play(file: impl Read, format: ModuleFormat, start: Time, end: Time) -> Result<Song> {
     let module = load(file, format)?;
     let wanted = frames_wanted(RATE, end);
     let stated = player(&module).duration_seconds() * f64::from(RATE.get());
@@ -31,7 +30,7 @@ pub fn play(file: File, format: ModuleFormat, start: Time, end: Time) -> Result<
     Ok(Song::from_patterns(recording, beats, &notes, channels, module.instrument.len()))
 }
 
-fn load(file: File, format: ModuleFormat) -> Result<Module> {
+fn load(file: impl Read, format: ModuleFormat) -> Result<Module> {
     let mut bytes = Vec::new();
     file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "a module can have at most {} MB", MOST_BYTES >> 20);

@@ -1,6 +1,5 @@
 //! Recorded music, in every format that Symphonia has. A file may hold several streams end to end.
 
-use std::fs::File;
 use std::io::ErrorKind;
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
@@ -13,7 +12,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3};
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::default::{get_codecs, get_probe};
 
 use super::{CONVERT, ensure_fits, frames_wanted};
@@ -24,8 +23,8 @@ const RATES: RangeInclusive<u32> = 1000..=384_000;
 const NO_MUSIC: &str = "it is not WAV, AIFF, FLAC, Ogg, MP3, M4A, MOD, XM, S3M or IT";
 
 /// `is_known` says that the file begins as a recording does.
-pub fn decode(file: File, is_known: bool, length: Time) -> Result<Recording> {
-    let source = MediaSourceStream::new(Box::new(file), Default::default());
+pub fn decode(file: Box<dyn MediaSource>, is_known: bool, length: Time) -> Result<Recording> {
+    let source = MediaSourceStream::new(file, Default::default());
     let mut reader = probe(source).map_err(|error| if is_known { explain(error) } else { anyhow!(NO_MUSIC) })?;
     let mut sound = Sound { streams: Vec::new(), left: length, samples: Vec::new() };
     loop {

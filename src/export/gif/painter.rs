@@ -1,29 +1,21 @@
-//! GIF. A frame paints only what has changed, in a palette of its own.
+//! A frame paints only what has changed, in a palette of its own.
 //!
 //! A machine's own pixels are kept exactly. The monitor's picture has too many colors for that, so there each pixel
 //! may be a little off, most where busy surroundings hide it, and that leeway is spent on a smaller file.
 
 use std::collections::HashMap;
-use std::io::{BufWriter, Write};
 use std::ops::Range;
 
-use anyhow::Result;
 use glam::USizeVec2;
 use quantette::PaletteSize;
 use quantette::color_map::IndexedColorMap;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use super::camera::{Camera, Footage};
-use super::{Export, FrameRate, lossy_lzw, pipeline};
-use crate::math::Time;
+use super::lossy_lzw;
+use crate::export::Footage;
 use crate::palette::{Rgb, Rgba};
 
-/// Delays are hundredths of a second, and browsers stretch one below two to ten.
-pub const FASTEST: FrameRate = FrameRate::whole(50);
-
-/// A frame builds on the last, so a thread takes this many in a row, and paints the first one whole.
-const GROUP: i64 = 25;
 /// The leeway of a pixel in a flat area and in the busiest one, as [`Rgb::distance`]s.
 const LEAST_LEEWAY: u32 = 9 * 3 * 3;
 const MOST_LEEWAY: u32 = 9 * 20 * 20;
@@ -31,43 +23,8 @@ const MOST_LEEWAY: u32 = 9 * 20 * 20;
 const MASKING: u32 = 3;
 /// Four times as many look hardly better on the monitor's picture, and make the file a third larger.
 const MONITOR_COLORS: usize = 63;
-/// A thread holds a picture, what a viewer has on screen, the painter's notes on each dot, and its compressed frames.
-const WORKER_BYTES_A_PIXEL: usize = 40;
 
-pub fn write(export: &Export, output: impl Write) -> Result<()> {
-    let (size, frames) = (export.footage.size(), export.frames());
-    let exact = matches!(export.footage, Footage::Native { .. });
-    let mut encoder = gif::Encoder::new(BufWriter::new(output), size.x.try_into()?, size.y.try_into()?, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-
-    let count = frames.end - frames.start;
-    export.progress.set_length(count as u64);
-    // Rounding each frame's end and not its length keeps the speed true at any rate.
-    let hundredths = |frame: i64| (export.rate.time_of(frame) + Time::from_millis(5)).frame(100);
-    let new_worker = || {
-        let mut camera = Camera::new(export.show, export.footage);
-        move |group: i64, painted: &mut Vec<gif::Frame<'static>>| {
-            painted.clear();
-            let mut painter = FramePainter { width: size.x as usize, exact, shown: Vec::new() };
-            for frame in group * GROUP..count.min((group + 1) * GROUP) {
-                export.carry_on()?;
-                let patch = painter.paint(camera.shoot(export.time_of(frames.start + frame))?);
-                painted.push(gif::Frame { delay: (hundredths(frame + 1) - hundredths(frame)) as u16, ..patch });
-                export.progress.inc(1);
-            }
-            Ok(())
-        }
-    };
-    pipeline::run(
-        0..(count + GROUP - 1) / GROUP,
-        export.footage.area() * WORKER_BYTES_A_PIXEL,
-        new_worker,
-        |painted| Ok(painted.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?),
-    )?;
-    Ok(encoder.into_inner()?.flush()?)
-}
-
-struct FramePainter {
+pub struct FramePainter {
     width: usize,
     exact: bool,
     /// What a viewer has on screen; nothing before the first frame.
@@ -90,8 +47,13 @@ impl PaintedPixel {
 }
 
 impl FramePainter {
+    /// A painter whose first frame is whole.
+    pub fn new(footage: Footage) -> Self {
+        Self { width: footage.size().x as usize, exact: matches!(footage, Footage::Native { .. }), shown: Vec::new() }
+    }
+
     /// The compressed frame that brings the screen to `pixels`.
-    fn paint(&mut self, pixels: &[Rgba]) -> gif::Frame<'static> {
+    pub fn paint(&mut self, pixels: &[Rgba]) -> gif::Frame<'static> {
         let (columns, rows) = self.stale_rectangle(pixels);
         let offsets = || rows.clone().flat_map(|y| columns.clone().map(move |x| USizeVec2::new(x, y)));
         let dots: Vec<PaintedPixel> = offsets().map(|place| self.dot(pixels, place)).collect();
