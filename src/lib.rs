@@ -37,7 +37,7 @@ mod tests;
 mod xray;
 
 pub use cli::run;
-pub use load::{Catalog, Recipe, Source};
+pub use load::{Assignment, Catalog, Recipe, Source};
 pub use monitor::{Canvas, Look};
 pub use render::{Probe, Renderer, View};
 pub use show::{Part, Show, UnknownName};

@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 
 use self::args::Args;
-use crate::load::{Catalog, Recipe, Source};
+use crate::load::{Catalog, Recipe, Source, WrongAssignment};
 use crate::machine::Model;
 use crate::math::Time;
 use crate::monitor::Look;
@@ -45,7 +45,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
     writeln!(io::stderr(), "error: {message}").ok();
     #[cfg(windows)]
     alert::without_console(&message);
-    if error.is::<WrongCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+    if error.is::<WrongCall>() || error.is::<WrongAssignment>() { ExitCode::from(2) } else { ExitCode::FAILURE }
 }
 
 fn obey(mut args: Args, catalog: Catalog) -> Result<()> {
@@ -121,6 +121,7 @@ impl Args {
             music: either(&self.music, recipe.music, "--music")?,
             music_at: self.music_at,
             tempo: self.tempo,
+            assignments: self.set.clone(),
             looping: self.looping,
             ..recipe
         })

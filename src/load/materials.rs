@@ -59,6 +59,8 @@ pub struct Materials<'a> {
     pictures: HashMap<(Option<PathBuf>, PathBuf), Fitted>,
     /// The show's files, relative to its folder.
     pub names: BTreeSet<PathBuf>,
+    /// The files that `--set` names.
+    pub typed_files: Vec<PathBuf>,
     /// Warnings about the show file.
     doubts: Vec<String>,
     text_bytes: usize,
@@ -79,6 +81,7 @@ impl<'a> Materials<'a> {
             letterings,
             pictures,
             names,
+            typed_files: Vec::new(),
             doubts,
             text_bytes: 0,
             used,
@@ -88,9 +91,18 @@ impl<'a> Materials<'a> {
 
     /// The file that a value names. Both slashes separate folders, so that a show made on Windows plays elsewhere.
     pub fn file_name(&mut self, value: Value) -> Result<PathBuf> {
+        if value.is_typed() {
+            self.typed_files.push(value.text()?.into());
+            return Ok(value.text()?.into());
+        }
         let name = PathBuf::from(value.text()?.replace('\\', "/"));
         self.names.insert(name.clone());
         Ok(name)
+    }
+
+    /// The folder in which that name is looked up.
+    fn folder_of(&self, value: Value) -> &'a Folder {
+        if value.is_typed() { &Folder::Current } else { self.folder }
     }
 
     pub fn score(&mut self, value: Value) -> Result<Score> {
@@ -156,7 +168,9 @@ impl<'a> Materials<'a> {
         let text = match (users, file, inline) {
             (_, Some(_), Some(inline)) => return Err(inline.error("a layer takes `text` or `text_file`, not both")),
             (Some(text), ..) => vec![text.trim(); self.repeats].join("\n*\n"),
-            (None, Some((value, name)), None) => self.folder.read_text(&name).map_err(|error| value.error(error))?,
+            (None, Some((value, name)), None) => {
+                self.folder_of(value).read_text(&name).map_err(|error| value.error(error))?
+            }
             (None, None, inline) => inline.map_or(Ok(""), Value::text)?.to_owned(),
         };
         self.count_text(&text, layer, users.map(|_| "text"))?;
@@ -223,11 +237,11 @@ impl<'a> Materials<'a> {
     /// The user's picture, else the one that the layer names, else the `usual` built-in one.
     fn picture(&mut self, layer: &mut Table, usual: &str) -> Result<&mut Fitted> {
         let named = layer.get("picture");
-        let own = named.map(|value| self.file_name(value)).transpose()?;
+        let own = named.map(|value| self.file_name(value).map(|name| (self.folder_of(value), name))).transpose()?;
         let users = self.users(layer, Replacement::Picture, self.recipe.picture.as_deref())?;
         let (folder, name) = match (users, own) {
             (Some(path), _) => (&Folder::Current, path.to_owned()),
-            (None, Some(name)) => (self.folder, name),
+            (None, Some(own)) => own,
             (None, None) => (&Folder::BuiltIn, usual.into()),
         };
         let entry = match self.pictures.entry((folder.path_of(&name), name)) {

@@ -1,5 +1,6 @@
 //! Reading files. The built-in assets go through the same readers as a user's.
 
+mod assignment;
 mod catalog;
 mod document;
 mod folder;
@@ -14,5 +15,6 @@ mod show_music;
 mod tracks;
 pub mod unpack;
 
+pub use assignment::{Assignment, WrongAssignment};
 pub use catalog::Catalog;
 pub use recipe::{Recipe, Source};

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::document::Document;
+use super::document::{Document, TypedKey};
 use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::materials::Materials;
-use super::{Catalog, music, picture, show_file, unpack};
+use super::{Assignment, Catalog, music, picture, show_file, unpack};
 use crate::math::{Tempo, Time};
 use crate::names::UnknownName;
 use crate::show::Show;
@@ -56,6 +56,8 @@ pub struct Recipe {
     pub music_at: Option<Time>,
     /// Replaces the song's tempo.
     pub tempo: Option<Tempo>,
+    /// Replaces settings and options of its layers.
+    pub assignments: Vec<Assignment>,
     /// The show will repeat, so it needs all of the song.
     pub looping: bool,
 }
@@ -72,7 +74,7 @@ impl Recipe {
         let (mut show, names) = with_text.read(&folder, name, text)?;
         let own_files = std::iter::once(name).chain(names.iter().map(PathBuf::as_path));
         let users_files = self.users_files().map(|(_, path)| path.to_owned());
-        show.files = own_files.filter_map(|name| folder.path_of(name)).chain(users_files).collect();
+        show.files = own_files.filter_map(|name| folder.path_of(name)).chain(users_files).chain(show.files).collect();
         Ok(show)
     }
 
@@ -117,8 +119,10 @@ impl Recipe {
             );
         }
         let document = Document::parse(&label, &text)?;
+        let typed: Vec<_> = self.assignments.iter().map(TypedKey::new).collect();
         let mut materials = Materials::new(self, folder);
-        let show = show_file::read(document.root()?, self.effect.as_deref(), &mut materials)?;
+        let show = show_file::read(document.root()?, &typed, self.effect.as_deref(), &mut materials)?;
+        typed.iter().try_for_each(|key| key.assignment.ensure_taken(key, &show))?;
         Ok((show, materials.names))
     }
 
@@ -134,6 +138,8 @@ impl Recipe {
             self.take_music(path);
         } else if has_extension("toml") || path.is_dir() {
             (self.source, self.effect) = (Source::File(path.into()), None);
+            // They were meant for another show's layers.
+            self.assignments.clear();
         } else if has_extension("txt") {
             (self.text, self.text_file) = (None, Some(path.into()));
         } else if has_extension("mp3") {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::Recipe;
-use super::document::{Table, Value};
+use super::catalog::Entry;
+use super::document::{Table, TypedKey, Value};
 use super::materials::Materials;
 use super::show_music::{MusicKeys, ShowMusic};
 use super::tracks::{SteadyTravel, TrackReader};
@@ -40,8 +41,14 @@ const POKES: [(&str, Pokes); 2] =
     [("corda-tic-80", Soundtrack::corda_tic80), ("corda-pico-8", Soundtrack::corda_pico8)];
 const ALIGNS: [(&str, Align); 3] = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
 
-/// Reads a whole show, or with `alone` just the first part of that name, as an endless one.
-pub fn read<'a>(mut root: Table<'a>, alone: Option<&str>, materials: &mut Materials<'a>) -> Result<Show> {
+/// Reads a whole show, or with `alone` just the first part of that name, as an endless one. The `typed` keys hide
+/// the layers' own.
+pub fn read<'a>(
+    mut root: Table<'a>,
+    typed: &'a [TypedKey<'a>],
+    alone: Option<&str>,
+    materials: &mut Materials<'a>,
+) -> Result<Show> {
     let format = root.require("format")?;
     if format.whole_number(1..=1_000_000)? > FORMAT {
         bail!(format.error(format_args!("this show is from a newer rasterline; this one reads format {FORMAT}")));
@@ -64,7 +71,7 @@ pub fn read<'a>(mut root: Table<'a>, alone: Option<&str>, materials: &mut Materi
         if layers > MOST_LAYERS {
             bail!(table.error(format_args!("a show can have at most {MOST_LAYERS} layers")));
         }
-        let sketch = Sketch::read(name, table, &keys, materials)?;
+        let sketch = Sketch::read(name, table, typed, &keys, materials)?;
         bars += i64::from(sketch.cue.bars);
         if tempo.bar() * bars > Time::LONGEST_RUN {
             bail!(materials.too_long(&sketch.table, &sketch.name));
@@ -93,7 +100,7 @@ pub fn read<'a>(mut root: Table<'a>, alone: Option<&str>, materials: &mut Materi
         soundtrack: music.soundtrack,
         song: music.song,
         song_plays_on: materials.recipe.music.is_some(),
-        files: Vec::new(),
+        files: std::mem::take(&mut materials.typed_files),
         warnings: materials.warnings(),
     })
 }
@@ -109,29 +116,39 @@ struct Sketch<'a> {
 }
 
 impl<'a> Sketch<'a> {
-    fn read(name: String, mut table: Table<'a>, keys: &MusicKeys, materials: &mut Materials) -> Result<Self> {
+    fn read(
+        name: String,
+        mut table: Table<'a>,
+        typed: &'a [TypedKey<'a>],
+        keys: &MusicKeys,
+        materials: &mut Materials,
+    ) -> Result<Self> {
         let written_bars = table.require("bars")?.whole_number(1..=MOST_BARS)?;
         let (mut bars, section) = (written_bars, keys.section(&mut table)?);
         let is_alone = materials.recipe.effect.is_some();
         let pokes = if is_alone { table.read("pokes", |pokes| pokes.choice("sound", &POKES))? } else { None };
         let mut layers: Vec<(_, Arc<dyn Drawing>, _)> = Vec::new();
-        let mut smearable: Vec<usize> = Vec::new();
+        let mut smearable: Vec<(usize, Entry)> = Vec::new();
         for mut layer in table.tables("layer")? {
             if is_alone && !is_wanted(&mut layer, materials.recipe)? {
                 continue;
             }
-            let (name, effect) = build(&mut layer, &mut bars, materials)?;
+            let choices: Vec<_> =
+                materials.recipe.catalog.entries().into_iter().map(|named| (named.0, named)).collect();
+            let (name, entry) = layer.require("effect")?.choice("effect", &choices)?;
+            layer.lay_over(typed.iter().filter(|key| key.assignment.is_for(name, materials.recipe.effect.as_deref())));
+            let effect = build(entry, &mut layer, &mut bars, materials)?;
             let is_smearable = std::mem::take(&mut materials.gave_smearable);
             // A hold-and-modify picture that turns out to lie under this layer is fitted again, in plain colors.
             let covered: Vec<_> =
-                smearable.extract_if(.., |&mut below| layers[below].1.model() == effect.model()).collect();
-            for below in covered {
+                smearable.extract_if(.., |&mut (below, _)| layers[below].1.model() == effect.model()).collect();
+            for (below, entry) in covered {
                 let (_, effect, layer) = &mut layers[below];
                 materials.is_covered = true;
-                (_, *effect) = build(layer, &mut bars, materials)?;
+                *effect = build(entry, layer, &mut bars, materials)?;
                 materials.is_covered = false;
             }
-            smearable.extend(is_smearable.then_some(layers.len()));
+            smearable.extend(is_smearable.then_some((layers.len(), entry)));
             layers.push((name, effect, layer));
         }
         if layers.is_empty() {
@@ -217,18 +234,15 @@ fn is_wanted(layer: &mut Table, recipe: &Recipe) -> Result<bool> {
 
 /// Builds a layer's effect. A scroller makes its part's `bars` grow until its text has passed, and repeats a user's
 /// text as often as fits.
-fn build(layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result<(&'static str, Arc<dyn Drawing>)> {
-    let choices: Vec<_> = materials.recipe.catalog.entries().into_iter().map(|named| (named.0, named)).collect();
-    let (name, entry) = layer.require("effect")?.choice("effect", &choices)?;
+fn build(entry: Entry, layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result<Arc<dyn Drawing>> {
     let effect = entry.build(layer, materials)?;
-    let (Some(run), Some(travel)) = (effect.text_run(), SteadyTravel::of(layer)?) else {
-        return Ok((name, effect));
-    };
+    let Some(run) = effect.text_run() else { return Ok(effect) };
+    let Some(travel) = SteadyTravel::of(layer)? else { return Ok(effect) };
     let bars_of = |run| travel.bars_for(run).0;
     *bars = (*bars).max((-bars_of(run)).floor().min(0).unsigned_abs()).min(MOST_BARS);
     let most_repeats = materials.most_repeats();
     if most_repeats < 2 {
-        return Ok((name, effect));
+        return Ok(effect);
     }
 
     let mut repeated = |repeats: i32| {
@@ -239,7 +253,7 @@ fn build(layer: &mut Table, bars: &mut u32, materials: &mut Materials) -> Result
     };
     let each_more = bars_of(repeated(2)?.text_run().unwrap_or(run)) - bars_of(run);
     let more = ((Bars::whole(*bars).0 - bars_of(run)) / each_more).floor().clamp(0, most_repeats - 1);
-    Ok((name, if more == 0 { effect } else { repeated(1 + more)? }))
+    if more == 0 { Ok(effect) } else { repeated(1 + more) }
 }
 
 /// A part's own join is made for the part that it `follows`. After any other, the monitor wipes.

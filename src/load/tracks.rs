@@ -123,6 +123,9 @@ impl TrackReader<'_> {
 
     fn track(self, value: Value, knob: &Knob) -> Result<Track> {
         let keys = |value| self.curve(value, knob.min..=knob.max);
+        if value.is_typed() && value.is_text() && value.text()?.starts_with(['[', '{']) {
+            return Err(value.expected("keys such as [[0, 1], [4, 2, 'smooth']] or a table such as { per_bar = 1 }"));
+        }
         if !value.is_table() {
             return Ok(Track { keys: keys(value)?, ..Track::default() });
         }
