@@ -15,10 +15,13 @@ pub struct Knob {
     pub max: Fixed,
 }
 
-/// A struct of [`Fixed`] fields that can be set by number.
+/// A struct of [`Fixed`] fields that can be read and set by number.
 pub trait Settings {
     /// The fields, in order.
     const KNOBS: &'static [Knob];
+
+    /// The field at that place in [`KNOBS`](Self::KNOBS).
+    fn get(&self, knob: usize) -> Fixed;
 
     /// Sets the field at that place in [`KNOBS`](Self::KNOBS), held to its range.
     fn set(&mut self, knob: usize, value: Fixed);
@@ -50,6 +53,10 @@ macro_rules! settings {
                 min: $crate::math::Fixed::int($crate::settings!(@range $($range)+).0),
                 max: $crate::math::Fixed::int($crate::settings!(@range $($range)+).1),
             },)+];
+
+            fn get(&self, knob: usize) -> $crate::math::Fixed {
+                [$(self.$field,)+][knob]
+            }
 
             fn set(&mut self, knob: usize, value: $crate::math::Fixed) {
                 *[$(&mut self.$field,)+][knob] = value.clamp(Self::KNOBS[knob].min, Self::KNOBS[knob].max);
