@@ -24,7 +24,7 @@ use super::crossfade::Crossfade;
 use super::tunnel::finish::{Finish, WIDE_OPEN};
 use super::tunnel::layers::{Layers, Optics, PERSPECTIVE, Sight, Survey, TOP_LAYER};
 use super::tunnel::polar::{AngleUnit, PHASE};
-use super::tunnel::samples::{self, BATCH, Samples, X_UNIT};
+use super::tunnel::samples::{self, PADDED_ROW, Samples, X_UNIT, row_vectors};
 use super::tunnel::{self, SECTORS};
 use super::{Effect, Insight, Lesson, Trick};
 use crate::machine::Tic80;
@@ -131,7 +131,7 @@ impl Settings {
 /// The bending tube.
 #[derive(Clone, Debug)]
 pub struct Tube {
-    rows: Vec<[Samples; BATCH]>,
+    rows: Vec<Samples>,
     palettes: Crossfade<Tic80Color>,
 }
 
@@ -170,26 +170,27 @@ impl Tube {
             }
             let arms = arms.as_deref().unwrap_or(walls);
 
-            let (mut colors, mut exposure) = ([[0; 16]; BATCH], [[0; 16]; BATCH]);
-            for n in 0..BATCH {
+            let (mut colors, mut exposure) = ([0; PADDED_ROW], [0; PADDED_ROW]);
+            for n in 0..row_vectors::<S>() {
                 // The wall is as bright as it is near, so a flare only has to make it seem nearer.
                 let in_flare: Lanes<S, _> = Short::MAX - (walls[n].radius - flare_at).abs().ramp(FLARE_WIDTH);
                 let radius = walls[n].radius + in_flare.times::<PHASE, PHASE>(flare);
                 let (wall, arm) = (layers.wall(Sight { radius, ..walls[n] }), layers.arm(arms[n]));
-                let color = finish.inside_mouth(walls[n].radius, finish.color(simd, wall, arm, &samples[n]));
-                (colors[n], exposure[n]) = (color.to_bytes(), rider.exposure(walls[n].radius, arm, color).to_bytes());
+                let color = finish.inside_mouth(walls[n].radius, finish.color(wall, arm, samples.thresholds(simd, n)));
+                color.store_bytes(&mut colors, n);
+                rider.exposure(walls[n].radius, arm, color).store_bytes(&mut exposure, n);
             }
-            let colors: &mut [u8; Tic80::WIDTH] = bytemuck::cast_mut(&mut colors);
+            let colors = colors.first_chunk_mut::<{ Tic80::WIDTH }>().expect("padding only adds");
             rider.cast_shadow(y, colors);
             tic.set_row(y, colors);
-            rider.draw(y, exposure.as_flattened(), tic);
+            rider.draw(y, &exposure, tic);
         }
     }
 }
 
 /// Joins the tube's rear end to a row of its front end.
 #[inline(always)]
-fn subtract<S: Simd>(fronts: &mut [Sight<S>; BATCH], rears: &[Sight<S>; BATCH]) {
+fn subtract<S: Simd>(fronts: &mut [Sight<S>], rears: &[Sight<S>]) {
     for (front, rear) in fronts.iter_mut().zip(rears) {
         *front = Sight {
             angle: front.angle - rear.angle,

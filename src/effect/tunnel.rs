@@ -17,7 +17,7 @@
 //! ```
 //!
 //! The loop steps 1.7 pixels at a time, and the pixels that it misses hatch the picture. The TIC-80 does all this in
-//! doubles. We do it in 16-bit integers, sixteen at a time, so a few pixels on the edges of tiles differ.
+//! doubles. We do it in 16-bit integers, a vector at a time, so a few pixels on the edges of tiles differ.
 //!
 //! The formula is in `layers`, the way that Corda moves it in `motion`, and what a show can add in `finish`.
 
@@ -33,7 +33,7 @@ use fearless_simd::{Simd, dispatch};
 use self::finish::{Finish, WIDE_OPEN};
 use self::layers::{BRIGHTEST_WALL, Layers, Optics, PERSPECTIVE, Survey, TOP_LAYER};
 use self::polar::AngleUnit;
-use self::samples::{BATCH, SampleGrid, Samples, in_units};
+use self::samples::{PADDED_ROW, SampleGrid, Samples, in_units, row_vectors};
 use super::crossfade::Crossfade;
 use super::{Effect, Insight, Lesson, Trick};
 use crate::machine::Tic80;
@@ -151,26 +151,28 @@ impl Tunnel {
 
     /// Writes a color for each of `samples`.
     #[inline(always)]
-    fn paint<S: Simd>(&self, simd: S, settings: &Settings, samples: &[[Samples; BATCH]], colors: &mut [u8]) {
+    fn paint<S: Simd>(&self, simd: S, settings: &Settings, samples: &[Samples], pixels: &mut [u8]) {
         let center = in_units(settings.center_x, settings.center_y);
         let optics = Optics::new(self.sectors, PERSPECTIVE, settings.spacing);
         let (layers, finish) = (Layers::new(settings), Finish::new(settings));
         let is_flat =
             [settings.relief, settings.sheen, settings.dither] == [Fixed::ZERO; 3] && settings.mouth == WIDE_OPEN;
         let mut survey = Survey::new(simd);
-        for (samples, colors) in samples.iter().zip(colors.as_chunks_mut().0.chunks_exact_mut(BATCH)) {
-            for (points, samples) in survey.points.iter_mut().zip(samples) {
-                *points = samples.around(simd, center);
+        let mut colors = [0; PADDED_ROW];
+        for (samples, row) in samples.iter().zip(pixels.chunks_exact_mut(Tic80::WIDTH)) {
+            for n in 0..row_vectors::<S>() {
+                survey.points[n] = samples.around(simd, n, center);
             }
-            for ((&sight, samples), colors) in survey.run(&optics).iter().zip(samples).zip(colors) {
+            for (n, &sight) in survey.run(&optics).iter().enumerate() {
                 let (wall, arm) = (layers.wall(sight), layers.arm(sight));
                 let color = if is_flat {
                     layers::color(wall, arm)
                 } else {
-                    finish.inside_mouth(sight.radius, finish.color(simd, wall, arm, samples))
+                    finish.inside_mouth(sight.radius, finish.color(wall, arm, samples.thresholds(simd, n)))
                 };
-                *colors = color.to_bytes();
+                color.store_bytes(&mut colors, n);
             }
+            row.copy_from_slice(&colors[..Tic80::WIDTH]);
         }
     }
 }

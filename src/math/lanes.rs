@@ -1,15 +1,17 @@
-//! Fixed-point arithmetic on sixteen 16-bit numbers at once.
+//! Fixed-point arithmetic on as many 16-bit numbers as the processor's vectors hold: 8, 16 or 32.
 //!
 //! A number's type says how many of its bits are fraction, so that only like can be added to like, and a formula can
 //! be written with operators. Sums wrap, which takes the remainder of a phase for nothing.
 
+mod product;
 mod short;
 
 use std::ops::{Add, BitAnd, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, mask16x16, u8x16, u8x32};
+use fearless_simd::u8x16;
 
+use self::product::high_product;
 pub use self::short::Short;
 use super::Fixed;
 
@@ -18,17 +20,27 @@ pub const UNIT: u32 = 15;
 /// The fraction bits of a whole number.
 pub const WHOLE: u32 = 0;
 
-/// Sixteen 16-bit numbers, of which `BITS` are fraction.
-#[derive(Clone, Copy)]
-pub struct Lanes<S: Simd, const BITS: u32>(i16x16<S>);
+/// The lanes of the narrowest vectors and of the widest. A row that is padded to the widest suits all.
+pub const FEWEST_LANES: usize = 8;
+pub const MOST_LANES: usize = 32;
 
-/// For each of sixteen lanes, whether something holds.
+/// How many vectors it takes to hold that many numbers.
+#[inline(always)]
+pub const fn vectors_for<S: Simd>(numbers: usize) -> usize {
+    numbers.div_ceil(S::i16s::LEN)
+}
+
+/// A vector of 16-bit numbers, of which `BITS` are fraction.
 #[derive(Clone, Copy)]
-pub struct Mask<S: Simd>(mask16x16<S>, S);
+pub struct Lanes<S: Simd, const BITS: u32>(S::i16s);
+
+/// For each lane, whether something holds.
+#[derive(Clone, Copy)]
+pub struct Mask<S: Simd>(S::mask16s, S);
 
 /// What can be the second operand: [`Lanes`] or a [`Short`].
 pub trait Operand<S: Simd, const BITS: u32>: Copy {
-    /// Itself in sixteen lanes.
+    /// Itself in every lane.
     fn lanes(self, simd: S) -> Lanes<S, BITS>;
 }
 
@@ -42,29 +54,28 @@ impl<S: Simd, const BITS: u32> Operand<S, BITS> for Lanes<S, BITS> {
 impl<S: Simd, const BITS: u32> Operand<S, BITS> for Short<BITS> {
     #[inline(always)]
     fn lanes(self, simd: S) -> Lanes<S, BITS> {
-        Lanes(i16x16::splat(simd, self.0))
+        Lanes(S::i16s::splat(simd, self.0))
     }
 }
 
 impl<S: Simd, const BITS: u32> Lanes<S, BITS> {
-    /// Loads sixteen numbers.
+    /// Loads the `n`th vector of a row.
     #[inline(always)]
-    pub fn load(simd: S, numbers: &[Short<BITS>; 16]) -> Self {
-        Self(i16x16::load_array(simd, bytemuck::cast(*numbers)))
+    pub fn load(simd: S, row: &[Short<BITS>], n: usize) -> Self {
+        Self(S::i16s::from_slice(simd, bytemuck::cast_slice(&row[n * S::i16s::LEN..][..S::i16s::LEN])))
     }
 
-    /// The sixteen numbers.
-    #[inline(always)]
+    /// The numbers.
     #[cfg(test)]
-    pub fn to_array(self) -> [Short<BITS>; 16] {
-        bytemuck::cast(*self.0)
+    pub fn to_vec(self) -> Vec<Short<BITS>> {
+        bytemuck::cast_slice(self.0.as_slice()).to_vec()
     }
 
     /// The product, rounded. It has the fraction bits of both factors, less 15.
     #[inline(always)]
     pub fn times<const OTHER: u32, const PRODUCT: u32>(self, other: impl Operand<S, OTHER>) -> Lanes<S, PRODUCT> {
         const { assert!(PRODUCT + UNIT == BITS + OTHER) };
-        Lanes(high_product(self.0, other.lanes(self.0.simd).0))
+        Lanes(high_product::<S>(self.0, other.lanes(self.0.token()).0))
     }
 
     /// The same values with another number of fraction bits, rounded down or wrapped.
@@ -113,25 +124,25 @@ impl<S: Simd, const BITS: u32> Lanes<S, BITS> {
     /// The lesser of each pair.
     #[inline(always)]
     pub fn min(self, other: impl Operand<S, BITS>) -> Self {
-        Self(self.0.min(other.lanes(self.0.simd).0))
+        Self(self.0.min(other.lanes(self.0.token()).0))
     }
 
     /// The greater of each pair.
     #[inline(always)]
     pub fn max(self, other: impl Operand<S, BITS>) -> Self {
-        Self(self.0.max(other.lanes(self.0.simd).0))
+        Self(self.0.max(other.lanes(self.0.token()).0))
     }
 
     /// Where these are less than `other`.
     #[inline(always)]
     pub fn is_below(self, other: impl Operand<S, BITS>) -> Mask<S> {
-        Mask(self.0.simd_lt(other.lanes(self.0.simd).0), self.0.simd)
+        Mask(self.0.simd_lt(other.lanes(self.0.token()).0), self.0.token())
     }
 
     /// Where these are greater than `other`.
     #[inline(always)]
     pub fn is_above(self, other: impl Operand<S, BITS>) -> Mask<S> {
-        Mask(self.0.simd_gt(other.lanes(self.0.simd).0), self.0.simd)
+        Mask(self.0.simd_gt(other.lanes(self.0.token()).0), self.0.token())
     }
 
     /// Where these are less than zero.
@@ -153,8 +164,8 @@ impl<S: Simd> Lanes<S, WHOLE> {
     /// The entries of `table` at these indices, which are from 0 to 15.
     #[inline(always)]
     pub fn look_up_bytes(self, table: &[u8; 16]) -> Self {
-        let table = u8x32::block_splat(u8x16::from_slice(self.0.simd, table));
-        Self(table.swizzle_dyn_within_blocks(self.0.bitcast::<u8x32<S>>()).bitcast::<i16x16<S>>() & 0xff)
+        let table = S::u8s::block_splat(u8x16::from_slice(self.0.token(), table));
+        Self(table.swizzle_dyn_within_blocks(self.0.to_bytes()).bitcast::<S::i16s>() & 0xff)
     }
 
     /// The same for a table of 16-bit numbers.
@@ -163,11 +174,11 @@ impl<S: Simd> Lanes<S, WHOLE> {
         Lanes(self.look_up_bytes(&table.high).0 << 8 | self.look_up_bytes(&table.low).0)
     }
 
-    /// The numbers as bytes, for those from 0 to 127.
+    /// Stores numbers from 0 to 127 as the `n`th vector of a row of bytes.
     #[inline(always)]
-    pub fn to_bytes(self) -> [u8; 16] {
-        let (low, high) = self.0.split();
-        bytemuck::cast(*low.saturating_narrow(high))
+    pub fn store_bytes(self, row: &mut [u8], n: usize) {
+        let twice = self.0.saturating_narrow(self.0).to_bytes();
+        row[n * S::i16s::LEN..][..S::i16s::LEN].copy_from_slice(&twice.as_slice()[..S::i16s::LEN]);
     }
 }
 
@@ -215,10 +226,10 @@ macro_rules! operators {
 }
 
 operators! {
-    [const BITS: u32, B: Operand<S, BITS>] Add<B> for Lanes<S, BITS>: add(a, b) = a + b.lanes(a.simd).0;
-    [const BITS: u32, B: Operand<S, BITS>] Sub<B> for Lanes<S, BITS>: sub(a, b) = a - b.lanes(a.simd).0;
-    [const BITS: u32] Mul<Lanes<S, UNIT>> for Lanes<S, BITS>: mul(a, b) = high_product(a, b.0);
-    [const BITS: u32] Mul<Short<UNIT>> for Lanes<S, BITS>: mul(a, b) = high_product(a, b.lanes(a.simd).0);
+    [const BITS: u32, B: Operand<S, BITS>] Add<B> for Lanes<S, BITS>: add(a, b) = a + b.lanes(a.token()).0;
+    [const BITS: u32, B: Operand<S, BITS>] Sub<B> for Lanes<S, BITS>: sub(a, b) = a - b.lanes(a.token()).0;
+    [const BITS: u32] Mul<Lanes<S, UNIT>> for Lanes<S, BITS>: mul(a, b) = high_product::<S>(a, b.0);
+    [const BITS: u32] Mul<Short<UNIT>> for Lanes<S, BITS>: mul(a, b) = high_product::<S>(a, b.lanes(a.token()).0);
     [const BITS: u32] Mul<Lanes<S, WHOLE>> for Lanes<S, BITS>: mul(a, b) = a * b.0;
     [const BITS: u32] Mul<i16> for Lanes<S, BITS>: mul(a, b) = a * b;
     [] BitAnd<Self> for Lanes<S, WHOLE>: bitand(a, b) = a & b.0;
@@ -237,28 +248,8 @@ impl<S: Simd, const BITS: u32> Sub<Lanes<S, BITS>> for Short<BITS> {
     type Output = Lanes<S, BITS>;
     #[inline(always)]
     fn sub(self, other: Self::Output) -> Self::Output {
-        self.lanes(other.0.simd) - other
+        self.lanes(other.0.token()) - other
     }
-}
-
-/// `a * b / 32768`, rounded.
-#[inline(always)]
-fn high_product<S: Simd>(a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
-    // AVX2 has this as one instruction, which the compiler does not find in the portable form.
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = a.simd.level().as_avx2() {
-        use std::arch::x86_64::{__m256i, _mm256_mulhrs_epi16};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn multiply(avx2: Avx2, a: __m256i, b: __m256i) -> __m256i {
-                _mm256_mulhrs_epi16(a, b)
-            }
-        );
-        return multiply(avx2, a.into(), b.into()).simd_into(a.simd);
-    }
-    const HALF: i32 = 1 << (UNIT - 1);
-    let (low, high) = a.widening_mul(b);
-    ((low + HALF) >> UNIT).narrow((high + HALF) >> UNIT)
 }
 
 #[cfg(test)]
@@ -269,17 +260,21 @@ mod tests {
     use super::*;
     use crate::math::simd;
 
+    fn products<S: Simd>(simd: S, a: &[Short<13>], b: &[Short<UNIT>]) -> Vec<Short<13>> {
+        let product = |n| (Lanes::load(simd, a, n) * Lanes::load(simd, b, n)).to_vec();
+        (0..vectors_for::<S>(a.len())).flat_map(product).collect()
+    }
+
     proptest! {
         #![proptest_config(crate::tests::seeded(256))]
 
         #[test]
-        fn every_level_rounds_a_product_alike(mut a: [i16; 16], mut b: [i16; 16]) {
-            (a[0], b[0]) = (i16::MIN, i16::MIN);
-            let (a, b) = (a.map(Short::<13>), b.map(Short::<UNIT>));
-            let expected = std::array::from_fn(|n| Short::nearest(a[n].to_fixed() * b[n].to_fixed()));
+        fn every_level_rounds_a_product_alike(mut a: [i16; MOST_LANES], mut b: [i16; MOST_LANES]) {
+            (a[0], b[0]) = (i16::MIN, -i16::MAX);
+            let (a, b) = (a.map(Short::<13>), b.map(|bits| Short::<UNIT>(bits.max(-i16::MAX))));
+            let expected: Vec<_> = a.iter().zip(b).map(|(a, b)| Short::nearest(a.to_fixed() * b.to_fixed())).collect();
             for level in simd::levels() {
-                let product = dispatch!(level, simd => (Lanes::load(simd, &a) * Lanes::load(simd, &b)).to_array());
-                prop_assert_eq!(product, expected);
+                prop_assert_eq!(&dispatch!(level, simd => products(simd, &a, &b)), &expected);
             }
         }
 
@@ -288,7 +283,7 @@ mod tests {
             let (number, two) = (Short::<13>(bits), Fixed::int(2));
             let (floor, cycle, ramp) = dispatch!(simd::level(), simd => {
                 let lanes = number.lanes(simd);
-                (lanes.floor().to_array()[0], lanes.cycle(two).to_array()[0], lanes.ramp(two).to_array()[0])
+                (lanes.floor().to_vec()[0], lanes.cycle(two).to_vec()[0], lanes.ramp(two).to_vec()[0])
             });
             let wide = number.to_fixed();
             prop_assert_eq!((i32::from(floor.0), cycle.to_fixed()), (wide.floor(), (wide / 2).fract()));

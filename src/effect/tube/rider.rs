@@ -97,7 +97,7 @@ impl Rider {
         }
     }
 
-    /// How much light would reach the ball at sixteen samples, where the tube has this `color`.
+    /// How much light would reach the ball at some samples, where the tube has this `color`.
     #[inline(always)]
     pub fn exposure<S: Simd>(
         &self,

@@ -7,7 +7,7 @@ use super::Settings;
 use crate::effect::tunnel::finish::WIDE_OPEN;
 use crate::effect::tunnel::layers::{Optics, Sight, Survey};
 use crate::effect::tunnel::polar::PHASE;
-use crate::effect::tunnel::samples::{BATCH, Samples, in_units};
+use crate::effect::tunnel::samples::{PADDED_ROW, Samples, in_units, row_vectors};
 use crate::machine::Tic80;
 use crate::math::lanes::{Lanes, Short};
 use crate::math::{Angle, Fixed};
@@ -83,8 +83,8 @@ impl Rings {
     /// For each pixel of row `y`, the center of the first ring that it lies outside of.
     ///
     /// What can be seen through all the rings so far is one stretch of the row. Each ring takes pixels off its ends.
-    fn centers(&self, y: usize) -> [[Short<PHASE>; Tic80::WIDTH]; 2] {
-        let [mut xs, mut ys] = [[Short::ZERO; Tic80::WIDTH]; 2];
+    fn centers(&self, y: usize) -> [[Short<PHASE>; PADDED_ROW]; 2] {
+        let [mut xs, mut ys] = [[Short::ZERO; PADDED_ROW]; 2];
         let mut open = 0..Tic80::WIDTH;
         for ring in &self.0 {
             let half_chord_squared = ring.radius.pow(2) - (y as i32 * SUBPIXELS + SUBPIXELS / 2 - ring.y).pow(2);
@@ -112,13 +112,13 @@ impl Rings {
         &self,
         simd: S,
         y: usize,
-        samples: &[Samples; BATCH],
+        samples: &Samples,
         optics: &Optics,
         survey: &'a mut Survey<S>,
-    ) -> &'a mut [Sight<S>; BATCH] {
+    ) -> &'a mut [Sight<S>] {
         let [xs, ys] = &self.centers(y);
-        for (n, (xs, ys)) in xs.as_chunks().0.iter().zip(ys.as_chunks().0).enumerate() {
-            survey.points[n] = samples[n].around(simd, [Lanes::load(simd, xs), Lanes::load(simd, ys)]);
+        for n in 0..row_vectors::<S>() {
+            survey.points[n] = samples.around(simd, n, [Lanes::load(simd, xs, n), Lanes::load(simd, ys, n)]);
         }
         survey.run(optics)
     }

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::Settings;
 use super::layers::{Arm, BRIGHTEST_TOP, BRIGHTEST_WALL, DARKEST_TOP, LEVEL, MOST_RADIUS, Wall, index};
 use super::polar::PHASE;
-use super::samples::{Samples, X_UNIT};
+use super::samples::{THRESHOLD, X_UNIT};
 use crate::math::Fixed;
 use crate::math::lanes::{Lanes, Short, UNIT, WHOLE};
 
@@ -48,8 +48,8 @@ impl Finish {
 
     /// The color of whichever layer is in front.
     #[inline(always)]
-    pub fn color<S: Simd>(&self, simd: S, wall: Wall<S>, arm: Arm<S>, samples: &Samples) -> Lanes<S, WHOLE> {
-        let threshold = Lanes::load(simd, &samples.thresholds).rescale::<LEVEL>() * self.dither;
+    pub fn color<S: Simd>(&self, wall: Wall<S>, arm: Arm<S>, threshold: Lanes<S, THRESHOLD>) -> Lanes<S, WHOLE> {
+        let threshold = threshold.rescale::<LEVEL>() * self.dither;
         let wall = (self.wall_level(wall, arm) + threshold).floor().min(index(BRIGHTEST_WALL));
         let shine = (self.arm_level(arm) + threshold).floor();
         let top = (index(DARKEST_TOP) - shine).max(index(BRIGHTEST_TOP));

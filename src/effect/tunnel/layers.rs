@@ -1,12 +1,12 @@
-//! Corda's formula, for sixteen samples at a time: what they see, and which colors the two layers have there.
+//! Corda's formula, for a vector of samples at a time: what they see, and which colors the two layers have there.
 
 use fearless_simd::Simd;
 
 use super::Settings;
 use super::polar::{AngleUnit, Dividend, PHASE, Points, Scaled};
-use super::samples::BATCH;
+use super::samples::{PADDED_ROW, row_vectors};
 use crate::math::Fixed;
-use crate::math::lanes::{Lanes, Lookup, Mask, Operand, Short, UNIT, WHOLE};
+use crate::math::lanes::{FEWEST_LANES, Lanes, Lookup, Mask, Operand, Short, UNIT, WHOLE};
 
 /// The wall's ramp rises from color 0 to this one.
 pub const BRIGHTEST_WALL: u8 = 11;
@@ -30,7 +30,7 @@ pub const MOST_RADIUS: Fixed = Fixed::ratio(39, 10);
 const TILES: i16 = 4;
 const LOW_BITS: i16 = TILES - 1;
 
-/// What sixteen samples see of a tube that stands still.
+/// What some samples see of a tube that stands still.
 #[derive(Clone, Copy)]
 pub struct Sight<S: Simd> {
     /// In sectors.
@@ -57,13 +57,16 @@ impl Optics {
     }
 }
 
-/// The room to work out a batch of sights in.
+/// The most vectors that a row can take.
+const MOST_VECTORS: usize = PADDED_ROW / FEWEST_LANES;
+
+/// The room to work out a row of sights in. The row goes through each step together, and stays in the first cache.
 #[derive(Clone, Copy)]
 pub struct Survey<S: Simd> {
     /// The places to look from, which the caller fills in.
-    pub points: [Points<S>; BATCH],
-    scaled: [Scaled<S>; BATCH],
-    sights: [Sight<S>; BATCH],
+    pub points: [Points<S>; MOST_VECTORS],
+    scaled: [Scaled<S>; MOST_VECTORS],
+    sights: [Sight<S>; MOST_VECTORS],
 }
 
 impl<S: Simd> Survey<S> {
@@ -77,14 +80,15 @@ impl<S: Simd> Survey<S> {
 
     /// What the points see.
     #[inline(always)]
-    pub fn run(&mut self, optics: &Optics) -> &mut [Sight<S>; BATCH] {
-        for (scaled, &points) in self.scaled.iter_mut().zip(&self.points) {
+    pub fn run(&mut self, optics: &Optics) -> &mut [Sight<S>] {
+        let (points, sights) = (&self.points[..row_vectors::<S>()], &mut self.sights[..row_vectors::<S>()]);
+        for (scaled, &points) in self.scaled.iter_mut().zip(points) {
             *scaled = Scaled::new(points);
         }
-        for scaled in &mut self.scaled {
+        for scaled in &mut self.scaled[..points.len()] {
             *scaled = scaled.refined();
         }
-        for ((sight, scaled), &points) in self.sights.iter_mut().zip(&self.scaled).zip(&self.points) {
+        for ((sight, scaled), &points) in sights.iter_mut().zip(&self.scaled).zip(points) {
             *sight = Sight {
                 angle: scaled.angle(points, optics.sectors),
                 radius: scaled.radius(points),
@@ -92,11 +96,11 @@ impl<S: Simd> Survey<S> {
                 hoops: scaled.divide(optics.hoops),
             };
         }
-        &mut self.sights
+        sights
     }
 }
 
-/// The bottom layer at sixteen samples.
+/// The bottom layer at some samples.
 #[derive(Clone, Copy)]
 pub struct Wall<S: Simd> {
     /// `6/r + depth`, in rings of tiles.
@@ -105,7 +109,7 @@ pub struct Wall<S: Simd> {
     pub level: Lanes<S, LEVEL>,
 }
 
-/// The top layer at sixteen samples.
+/// The top layer at some samples.
 #[derive(Clone, Copy)]
 pub struct Arm<S: Simd> {
     /// `sector + 3/r + depth`. It wraps from 4 to -4, so Corda's `mod 8 > 4` is where it is negative.

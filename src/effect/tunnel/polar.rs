@@ -47,7 +47,7 @@ const fn decimal(digits: i64) -> Short<UNIT> {
     Short::ratio(digits, 100_000)
 }
 
-/// Sixteen points, measured from a center. None is farther from it than 3.69.
+/// A vector of points, measured from a center. None is farther from it than 3.69.
 #[derive(Clone, Copy)]
 pub struct Points<S: Simd> {
     pub x: Lanes<S, PHASE>,
@@ -178,7 +178,7 @@ mod tests {
                 let scaled = Scaled::new(points).refined();
                 let (three, unit) = (Dividend::new(Fixed::int(3)), AngleUnit::per_radian(Fixed::int(5)));
                 let results = [scaled.radius(points), scaled.divide(three), scaled.angle(points, unit)];
-                results.map(|lanes| lanes.to_array()[0].to_bits())
+                results.map(|lanes| lanes.to_vec()[0].to_bits())
             });
             let error = |lane: i16, exact: f64| ((f64::from(lane) / 8192.0 - exact + 4.0).rem_euclid(8.0) - 4.0).abs();
             let (x, y) = (f64::from(x) / 8192.0, f64::from(y) / 8192.0);

@@ -5,7 +5,7 @@ use fearless_simd::u8x16;
 
 use super::polar::{PHASE, Points};
 use crate::machine::Tic80;
-use crate::math::lanes::{Lanes, Operand, Short};
+use crate::math::lanes::{self, Lanes, MOST_LANES, Operand, Short};
 use crate::math::{Fixed, bayer};
 
 /// The turns of Corda's loop, which steps 1.7 pixels at a time.
@@ -16,8 +16,8 @@ pub const X_UNIT: i32 = 99;
 /// Pixels along the whole screen, row after row, to one unit of y. It is never floored to a row.
 pub const Y_UNIT: i32 = 24_040;
 
-/// Vectors that go through each step of the work together: a row's worth, which stays in the first cache.
-pub const BATCH: usize = WIDTH / 16;
+/// The length of a row of samples, with spare ones that fill its last vector.
+pub const PADDED_ROW: usize = WIDTH.next_multiple_of(MOST_LANES);
 /// The fraction bits of a threshold for ordered dithering, which has 64 levels.
 pub const THRESHOLD: u32 = 6;
 
@@ -25,20 +25,32 @@ const WIDTH: usize = Tic80::WIDTH;
 /// In a [`Spread`], a pixel that no sample lands on.
 const SKIPPED: u8 = 0x80;
 
-/// Sixteen places on the screen, measured from its middle in the units of x and y.
+/// The vectors in a row of samples.
+#[inline(always)]
+pub const fn row_vectors<S: Simd>() -> usize {
+    lanes::vectors_for::<S>(WIDTH)
+}
+
+/// A row's worth of places on the screen, measured from its middle in the units of x and y.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub struct Samples {
-    x: [Short<PHASE>; 16],
-    y: [Short<PHASE>; 16],
-    /// Each place's threshold for ordered dithering, from 0 to just under 1.
-    pub thresholds: [Short<THRESHOLD>; 16],
+    x: [Short<PHASE>; PADDED_ROW],
+    y: [Short<PHASE>; PADDED_ROW],
+    thresholds: [Short<THRESHOLD>; PADDED_ROW],
 }
 
 impl Samples {
-    /// The same places, measured from a center.
+    /// The `n`th vector of places, measured from a center.
     #[inline(always)]
-    pub fn around<S: Simd>(&self, simd: S, [x, y]: [impl Operand<S, PHASE>; 2]) -> Points<S> {
-        Points { x: Lanes::load(simd, &self.x) - x, y: Lanes::load(simd, &self.y) - y }
+    pub fn around<S: Simd>(&self, simd: S, n: usize, [x, y]: [impl Operand<S, PHASE>; 2]) -> Points<S> {
+        Points { x: Lanes::load(simd, &self.x, n) - x, y: Lanes::load(simd, &self.y, n) - y }
+    }
+
+    /// Their thresholds for ordered dithering, from 0 to just under 1.
+    #[inline(always)]
+    pub fn thresholds<S: Simd>(&self, simd: S, n: usize) -> Lanes<S, THRESHOLD> {
+        Lanes::load(simd, &self.thresholds, n)
     }
 }
 
@@ -57,8 +69,8 @@ struct Spread {
 /// Corda's places, and those of all pixels.
 #[derive(Clone, Debug)]
 pub struct SampleGrid {
-    pub stepped: Vec<[Samples; BATCH]>,
-    pub solid: Vec<[Samples; BATCH]>,
+    pub stepped: Vec<Samples>,
+    pub solid: Vec<Samples>,
     spreads: Vec<Spread>,
     /// For each pixel, how solid the picture must be to show it, from 0 for Corda's own up to [`SampleGrid::SOLID`].
     solidity: Vec<u8>,
@@ -76,23 +88,23 @@ fn threshold(pixel: usize) -> u8 {
     bayer(pixel % WIDTH, pixel / WIDTH)
 }
 
-fn places(count: usize, landing: impl Fn(usize) -> (usize, usize)) -> Vec<[Samples; BATCH]> {
+fn places(count: usize, landing: impl Fn(usize) -> (usize, usize)) -> Vec<Samples> {
     let measure = |tenths: usize, span: usize, unit: i32| {
         Short::nearest((Fixed::ratio(tenths as i64, 10) - Fixed::ratio(span as i64, 2)) / unit)
     };
-    let sixteen = |first: usize| {
-        let landings: [_; 16] = std::array::from_fn(|lane| landing(first + lane));
+    let row = |first: usize| {
+        let landings: [_; PADDED_ROW] = std::array::from_fn(|n| landing(first + n));
         Samples {
             x: landings.map(|(pixel, past)| measure(pixel % WIDTH * 10 + past, WIDTH, X_UNIT)),
             y: landings.map(|(pixel, past)| measure(pixel * 10 + past, Tic80::PIXELS, Y_UNIT)),
             thresholds: landings.map(|(pixel, _)| Short::from_bits(threshold(pixel).into())),
         }
     };
-    (0..count).step_by(16 * BATCH).map(|first| std::array::from_fn(|n| sixteen(first + 16 * n))).collect()
+    (0..count).step_by(WIDTH).map(row).collect()
 }
 
 /// A row of samples for each row of the screen, with one on every pixel.
-pub fn every_pixel() -> Vec<[Samples; BATCH]> {
+pub fn every_pixel() -> Vec<Samples> {
     places(Tic80::PIXELS, |pixel| (pixel, 0))
 }
 
@@ -129,6 +141,9 @@ impl SampleGrid {
     /// Clears those pixels of a solid picture that `solidity` does not reach.
     #[inline(always)]
     pub fn thin(&self, solidity: u8, pixels: &mut [u8; Tic80::PIXELS]) {
+        if solidity >= Self::SOLID {
+            return;
+        }
         for (pixel, &needed) in pixels.iter_mut().zip(&self.solidity) {
             *pixel = if needed <= solidity { *pixel } else { 0 };
         }
