@@ -78,7 +78,8 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(i64).range(-5000..=5000))]
     pub audio_offset: Option<i64>,
 
-    /// Write a .png (one frame), .gif, .mp4, .y4m or .wav; - is Y4M on standard output
+    /// Write a .png (one frame), .gif, .mp4, .y4m or .wav; - is Y4M on standard output. For a real machine: .adf
+    /// (Amiga), .tos (Atari ST) or .prg (VIC-20)
     #[arg(long, value_name = "FILE", help_heading = EXPORT, conflicts_with_all = WINDOW_ONLY)]
     pub export: Option<PathBuf>,
     /// From 64x36 to 7680x4320 [default: 1920x1080, GIF 640x360]

@@ -10,20 +10,22 @@ use glam::UVec2;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::{INTERRUPT, STANDARD_OUTPUT, announce, draft, is_standard_output, spare_inputs};
-use super::{Args, warn};
+use super::{Args, programs, warn};
+use crate::export::programs::{PAL_RATE, Target};
 use crate::export::{Budget, Draft, Export, FASTEST_GIF, Footage, Format, FrameRate, Saved};
+use crate::load::Catalog;
 use crate::machine::Model;
 use crate::math::Time;
 use crate::show::Show;
 
 const ENDLESS_EXPORT: Time = Time::from_seconds(10);
 
-pub fn run(args: &Args, show: &Show, path: &Path, format: Format) -> Result<()> {
+pub fn run(args: &Args, show: &Show, catalog: &Catalog, path: &Path, format: Format) -> Result<()> {
     spare_inputs(show.files(), path)?;
     let (start, end) = args.range(show)?;
     let wanted_end = start + args.length.unwrap_or(end.map_or(ENDLESS_EXPORT, |end| end - start));
-    let range =
-        start..if format == Format::Png { start + Time::TICK } else { wanted_end.min(end.unwrap_or(wanted_end)) };
+    let is_still = format == Format::Png || matches!(format, Format::Program(_)) && args.length.is_none();
+    let range = start..if is_still { start + Time::TICK } else { wanted_end.min(end.unwrap_or(wanted_end)) };
     if range.end - range.start > Time::LONGEST_RUN {
         refuse!("an export can be two hours long at most");
     }
@@ -41,10 +43,16 @@ pub fn run(args: &Args, show: &Show, path: &Path, format: Format) -> Result<()> 
     };
     let saved = export.save(format, budget, draft);
     export.progress.finish_and_clear();
-    let Some(Saved { export, size }) = saved? else { return Ok(()) };
+    let saved = saved.map_err(|error| programs::with_advice(error, show, catalog));
+    let Some(Saved { export, size, runs_on }) = saved? else { return Ok(()) };
     let what = match format {
         Format::Png => format!("one frame, {}x{}", footage.size().x, footage.size().y),
         Format::Wav => (export.range.end - export.range.start).to_string(),
+        Format::Program(target) => {
+            programs::warn_of_surprises(&export, target);
+            let length = if is_still { "one frame".into() } else { format!("a loop of {}", export.length()) };
+            format!("{length}, for {}", runs_on.unwrap_or_default())
+        }
         _ => format!("{}, {}", export.length(), export.shape()),
     };
     announce(path, &what, size)
@@ -84,6 +92,13 @@ impl Args {
                 let rest = [size, native, fps, ("--xray", self.xray), ("--no-crt", self.no_crt), ("--mute", self.mute)];
                 (first_given(&rest), "a WAV is only the sound")
             }
+            Format::Program(Target::Vic20) if self.length.is_some() => {
+                (Some("--length"), "a VIC-20 program holds one frame; --at picks it")
+            }
+            Format::Program(_) => (
+                first_given(&[size, fps, ("--xray", self.xray)]),
+                "the machine shows its own pixels, 50 times a second",
+            ),
             _ => (None, ""),
         };
         match pointless {
@@ -93,7 +108,9 @@ impl Args {
     }
 
     fn footage(&self, show: &Show, range: &Range<Time>, format: Format) -> Result<Footage> {
-        let footage = if self.native {
+        let footage = if let Format::Program(target) = format {
+            Footage::Native { model: target.model(), scale: UVec2::ONE }
+        } else if self.native {
             let model = only_machine(show, range)?;
             // In 4:2:0, colors stay within their pixels only at an even scale.
             let size = self.size.unwrap_or(model.size() * if format == Format::Mp4 { 2 } else { 1 });
@@ -114,7 +131,11 @@ impl Args {
     }
 
     fn rate(&self, format: Format) -> FrameRate {
-        let rate = self.fps.unwrap_or(FrameRate::whole(if format == Format::Gif { 25 } else { 60 }));
+        let rate = self.fps.unwrap_or(FrameRate::whole(match format {
+            Format::Gif => 25,
+            Format::Program(_) => PAL_RATE,
+            _ => 60,
+        }));
         if format == Format::Gif && rate.is_faster_than(FASTEST_GIF) {
             warn("browsers slow down a GIF of more than 50 frames a second, so this one gets 50");
             return FASTEST_GIF;

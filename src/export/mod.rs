@@ -7,6 +7,7 @@ mod ffmpeg;
 mod gif;
 mod mp4;
 pub(crate) mod pipeline;
+pub mod programs;
 mod rate;
 mod still;
 mod wav;
@@ -26,6 +27,7 @@ pub use self::budget::Budget;
 pub use self::camera::Footage;
 pub use self::draft::{AlreadyThere, Draft, Existing};
 pub use self::gif::FASTEST as FASTEST_GIF;
+use self::programs::Target;
 pub use self::rate::FrameRate;
 pub use self::still::write_png;
 pub use self::yuv::Yuv420;
@@ -45,12 +47,22 @@ pub enum Format {
     Y4m,
     /// The soundtrack alone.
     Wav,
+    /// A program for a real machine.
+    Program(Target),
 }
 
 impl Format {
     /// Each format's file extension.
-    pub const EXTENSIONS: [(&str, Self); 5] =
-        [("png", Self::Png), ("gif", Self::Gif), ("mp4", Self::Mp4), ("y4m", Self::Y4m), ("wav", Self::Wav)];
+    pub const EXTENSIONS: [(&str, Self); 8] = [
+        ("png", Self::Png),
+        ("gif", Self::Gif),
+        ("mp4", Self::Mp4),
+        ("y4m", Self::Y4m),
+        ("wav", Self::Wav),
+        ("adf", Self::Program(Target::Amiga)),
+        ("tos", Self::Program(Target::AtariSt)),
+        ("prg", Self::Program(Target::Vic20)),
+    ];
 
     /// The format that a file's name asks for.
     pub fn of(path: &Path) -> Option<Self> {
@@ -85,6 +97,8 @@ pub struct Saved<'a> {
     pub export: Export<'a>,
     /// The size of its file.
     pub size: ByteSize,
+    /// The machine that it takes to run it, in words, if it is a program.
+    pub runs_on: Option<String>,
 }
 
 impl<'a> Export<'a> {
@@ -93,6 +107,7 @@ impl<'a> Export<'a> {
     /// The reader of a pipe that goes away has seen enough, so that is no error, but nothing is [`Saved`].
     pub fn save(&self, format: Format, budget: Option<Budget>, mut draft: Draft) -> Result<Option<Saved<'a>>> {
         let as_asked = |()| self.clone();
+        let mut runs_on = None;
         let written = match (format, budget) {
             (Format::Png, _) => still::write(self, &mut draft).map(as_asked),
             (Format::Gif, None) => gif::write(self, &mut draft).map(as_asked),
@@ -100,9 +115,12 @@ impl<'a> Export<'a> {
             (Format::Mp4, budget) => mp4::write(self, budget, &mut draft),
             (Format::Y4m, _) => self.stream(&mut draft).map(as_asked),
             (Format::Wav, _) => wav::write(self, self.range.clone(), &mut draft).map(as_asked),
+            (Format::Program(target), _) => {
+                programs::write(self, target, &mut draft).map(|machine| runs_on = Some(machine)).map(as_asked)
+            }
         };
         match written.and_then(|export| self.carry_on().map(|()| export)) {
-            Ok(export) => Ok(Some(Saved { export, size: draft.commit()? })),
+            Ok(export) => Ok(Some(Saved { export, size: draft.commit()?, runs_on })),
             Err(error) if has_reader_left(&error) => Ok(None),
             Err(error) => Err(error).with_context(|| format!("{} was not written", draft.destination().display())),
         }
@@ -129,7 +147,7 @@ impl<'a> Export<'a> {
     }
 
     /// Frames are numbered from the start of the show, so two ranges end to end have the frames of the whole.
-    fn frames(&self) -> Range<i64> {
+    pub(crate) fn frames(&self) -> Range<i64> {
         let first = self.rate.first_frame_from(self.range.start);
         first..self.rate.first_frame_from(self.range.end).max(first + 1)
     }

@@ -33,13 +33,17 @@ impl Amiga {
         self.ledger.sample_bytes = bytes;
     }
 
+    /// How much of [`chip_memory`](Self::chip_memory) is in the bitplanes that this frame shows.
+    pub(crate) fn bitplane_bytes(&self) -> usize {
+        bitplanes::plane_address(self.needs.iter().map(|row| row.mode.planes).max().unwrap_or(0))
+    }
+
     pub(super) fn check_memory(&self) -> Result<(), Breach> {
-        let planes = self.needs.iter().map(|row| row.mode.planes).max().unwrap_or(0);
         let scrolls = self.needs.iter().any(|row| row.scroll.is_some());
         let still_bytes = self.ledger.still_bytes + if scrolls { self.ledger.margin_bytes } else { 0 };
         // One more instruction marks the end of the list.
         let list_bytes = (self.copper_list.len() + 1) * size_of_val(&Instruction::WAIT_FOR_WRAP.words());
-        let bytes = [self.ledger.sample_bytes, bitplanes::plane_address(planes), still_bytes, list_bytes];
+        let bytes = [self.ledger.sample_bytes, self.bitplane_bytes(), still_bytes, list_bytes];
         if bytes.iter().sum::<usize>() <= CHIP_MEMORY {
             return Ok(());
         }

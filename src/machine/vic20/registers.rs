@@ -62,7 +62,7 @@ pub struct TimedWrite {
 
 impl TimedWrite {
     /// Cycles since the frame began.
-    pub(super) fn clock(self) -> usize {
+    pub(crate) fn clock(self) -> usize {
         usize::from(self.line) * CYCLES_PER_LINE + usize::from(self.cycle)
     }
 }
