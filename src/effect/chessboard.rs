@@ -10,9 +10,12 @@
 //! That account gives neither the constants nor the bitmap, so these are our reading. The sway, the bend, the haze and
 //! the gleam are ours.
 
+mod lesson;
+mod side_view;
+
 use std::ops::Range;
 
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Extent, Formula, Lesson, Step, Trick};
 use crate::machine::amiga::{Amiga, ColorRegister, FIRST_LINE, Mode, Planar, ROWS, Resolution};
 use crate::math::{Angle, Fixed, Time, m68k};
 use crate::palette::{AmigaColor, Palettes};
@@ -71,11 +74,15 @@ impl Perspective {
         (((travel + left) / square).round(), left)
     }
 
-    /// The beam line of a split, counted from the nearest.
-    pub fn line(self, steps_left: Fixed, split: usize) -> u16 {
+    /// The depth of a split, counted from the nearest.
+    fn depth(self, steps_left: Fixed, split: usize) -> u16 {
         let nearest = self.nearest.wrapping_add((steps_left * i32::from(self.step_depth)).floor() as u16);
-        let depth = nearest.wrapping_add(self.square_depth.wrapping_mul(split as u16));
-        self.vanishing_line.wrapping_add(m68k::divu(self.scale, depth))
+        nearest.wrapping_add(self.square_depth.wrapping_mul(split as u16))
+    }
+
+    /// Its beam line.
+    pub fn line(self, steps_left: Fixed, split: usize) -> u16 {
+        self.vanishing_line.wrapping_add(m68k::divu(self.scale, self.depth(steps_left, split)))
     }
 
     /// For each of the floor's rows, from the top, the split whose colors it shows. There is none above the farthest.
@@ -139,6 +146,14 @@ settings! {
     }
 }
 
+impl Settings {
+    /// How many stripes to the right a row lies, unless the floor is straight and nothing scrolls.
+    fn stripes_aside(&self, nearness: i32) -> Option<Fixed> {
+        let is_straight = (self.sway, self.bend) == (Fixed::ZERO, Fixed::ZERO);
+        (!is_straight).then(|| winding(self.travel, nearness, self.bend) - self.sway)
+    }
+}
+
 /// The effect.
 #[derive(Debug)]
 pub struct Chessboard {
@@ -156,12 +171,32 @@ impl Chessboard {
         let rows = rows - FIRST_LINE - FIRST_ROW;
         Self { perspective, tables, stripes: stripes(FIRST_NEARNESS..FIRST_NEARNESS + rows as i32), rows }
     }
+
+    /// The rows of the screen that the floor covers.
+    fn rows(&self, settings: &Settings) -> Range<usize> {
+        let horizon = settings.horizon.round() as usize;
+        horizon..(settings.bottom.round() as usize).min(horizon + self.rows)
+    }
+
+    /// COLOR01 and COLOR02 below a split, after `squares` have passed.
+    fn colors_below(&self, settings: &Settings, squares: i32, split: usize) -> [AmigaColor; 2] {
+        let flow = (settings.tied >= Fixed::HALF).then_some(settings.flow);
+        [0, 1].map(|which| {
+            let color = self.tables.blend(settings.palette, |table| split_colors(table, squares, split, flow)[which]);
+            color.lit(settings.light)
+        })
+    }
 }
 
-/// Whether a hires pixel lies in a stripe of color 2.
-pub(super) fn is_odd_stripe(x: i32, nearness: i32) -> bool {
+/// The stripe that a hires pixel lies in, counted from the middle of the screen.
+fn stripe(x: i32, nearness: i32) -> i32 {
     let half_pixels_from_middle = 2 * x + 1 - Resolution::Hires.width() as i32;
-    (STRIPE_WIDTH[1] * half_pixels_from_middle).div_euclid(2 * STRIPE_WIDTH[0] * nearness) & 1 == 1
+    (STRIPE_WIDTH[1] * half_pixels_from_middle).div_euclid(2 * STRIPE_WIDTH[0] * nearness)
+}
+
+/// Whether that stripe has color 2.
+pub(super) fn is_odd_stripe(x: i32, nearness: i32) -> bool {
+    stripe(x, nearness) & 1 == 1
 }
 
 /// The bitmap: a row of stripes for each nearness.
@@ -182,6 +217,8 @@ impl Effect for Chessboard {
         without: "the still stripes that it really is",
     };
 
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("sway", -4, 4), Dial::new("bend", -2, 2)]);
+
     fn settings_at(&self, time: Time) -> Settings {
         Settings {
             travel: time.frames(50) * 3,
@@ -195,42 +232,52 @@ impl Effect for Chessboard {
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
         let (squares, steps_left) = self.perspective.advance(settings.travel);
-        let flow = (settings.tied >= Fixed::HALF).then_some(settings.flow);
-        let colors_below = |squares, split| {
-            let color = |which: usize| {
-                self.tables.blend(settings.palette, |table| split_colors(table, squares, split, flow)[which])
-            };
-            [color(0), color(1)].map(|color| color.lit(settings.light))
-        };
-        let horizon = settings.horizon.round() as usize;
-        let sky = amiga.background(horizon - 1);
-
+        let rows = self.rows(settings);
+        let sky = amiga.background(rows.start - 1);
         let copper_end = if trick == Trick::On { settings.copper.round() as usize } else { 0 };
-        let is_straight = (settings.sway, settings.bend) == (Fixed::ZERO, Fixed::ZERO);
 
         // Above the farthest split the registers still hold the nearest one's colors, from the frame before.
-        let bare = colors_below(0, 0);
-        let (mut last_split, mut colors) = (None, colors_below(squares, 0));
-        let rows = (horizon..settings.bottom.round() as usize).take(self.rows);
+        let bare = self.colors_below(settings, 0, 0);
+        let (mut last_split, mut colors) = (None, self.colors_below(settings, squares, 0));
         for ((y, row), split) in rows.enumerate().zip(self.perspective.splits_by_row(steps_left)) {
             amiga.take_row(row, Mode::HIRES_16);
             amiga.copy_row(row, &self.stripes, y);
             if let Some(split) = split.filter(|&split| last_split.replace(split) != Some(split)) {
-                colors = colors_below(squares, split);
+                colors = self.colors_below(settings, squares, split);
             }
             let mut shown = bare;
             if row < copper_end {
                 shown = colors.map(|color| gleaming(hazy(color, sky, y, settings.haze), y, settings.gleam));
                 let nearness = FIRST_NEARNESS + y as i32;
-                let stripes = winding(settings.travel, nearness, settings.bend) - settings.sway;
-                if !is_straight && slide(amiga, row, nearness, stripes) {
+                if settings.stripes_aside(nearness).is_some_and(|stripes| slide(amiga, row, nearness, stripes)) {
                     shown.reverse();
                 }
             }
-            amiga.set_color(row, ColorRegister::new(1), shown[0]);
-            amiga.set_color(row, ColorRegister::new(2), shown[1]);
+            set_colors(amiga, row, shown);
         }
     }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(self, step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, amiga: &mut Amiga) {
+        lesson::draw(self, step, settings, amiga);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        lesson::explain(self, settings, extent, pixel, formula)
+    }
+}
+
+/// Has the copper put these in COLOR01 and COLOR02 for a row.
+fn set_colors(amiga: &mut Amiga, row: usize, [first, second]: [AmigaColor; 2]) {
+    amiga.set_color(row, ColorRegister::new(1), first);
+    amiga.set_color(row, ColorRegister::new(2), second);
 }
 
 /// How many stripes to the right a row lies, on a road that winds by `bend` either way.
@@ -240,13 +287,19 @@ pub(super) fn winding(travel: Fixed, nearness: i32, bend: Fixed) -> Fixed {
     bend * Angle::from_turns(squares_along / SQUARES_PER_WAVE).sin()
 }
 
-/// Scrolls a row to the right by some of its `stripes`, and says whether its two colors must swap: a move of one
-/// whole stripe is the same as a swap, so the hardware never has to scroll by more than half of one.
-pub(super) fn slide(amiga: &mut Amiga, row: usize, nearness: i32, stripes: Fixed) -> bool {
+/// The pixels to scroll by for a move to the right by some `stripes`, and whether the two colors must swap: a move of
+/// one whole stripe is the same as a swap, so the hardware never has to scroll by more than half of one.
+fn scroll_and_swap(nearness: i32, stripes: Fixed) -> (i32, bool) {
     let pixels = (stripes - Fixed::int(stripes.round())) * nearness * STRIPE_WIDTH[0] / STRIPE_WIDTH[1];
     // Hires scrolls in steps of two pixels.
-    amiga.scroll_row(row, 2 * (pixels / 2).round());
-    stripes.round() & 1 == 1
+    (2 * (pixels / 2).round(), stripes.round() & 1 == 1)
+}
+
+/// Scrolls a row by that much, and says whether to swap.
+pub(super) fn slide(amiga: &mut Amiga, row: usize, nearness: i32, stripes: Fixed) -> bool {
+    let (pixels, swaps) = scroll_and_swap(nearness, stripes);
+    amiga.scroll_row(row, pixels);
+    swaps
 }
 
 /// Fades the floor's row `y` into the sky, the more the farther it is.

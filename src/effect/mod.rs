@@ -26,12 +26,14 @@ pub(crate) mod sky;
 pub(crate) mod sphere;
 pub(crate) mod splits;
 pub(crate) mod starfield;
+mod teaching;
 pub(crate) mod tube;
 pub(crate) mod tunnel;
 pub(crate) mod tunnel_pico8;
 mod vic_ball;
 pub(crate) mod world;
 
+pub use self::teaching::{Dial, Exhibit, Extent, Formula, Line, Step};
 use crate::machine::Machine;
 use crate::math::{Fixed, Time};
 pub use crate::settings::{Knob, Settings};
@@ -61,6 +63,40 @@ pub trait Effect: Send + Sync + 'static {
 
     /// Draws one frame, over whatever earlier layers have drawn.
     fn draw(&self, settings: &Self::Settings, trick: Trick, machine: &mut Self::Machine);
+
+    /// The settings that a drag across and down the picture steers, with their values at its edges.
+    const STEERING: Option<[Dial; 2]> = None;
+
+    /// A time at which the effect, left alone, shows all of its trick. Its X-ray opens there.
+    const TELLING_TIME: Time = Time::ZERO;
+
+    /// Its trick in three to five steps, or none.
+    fn steps(&self) -> &'static [Step] {
+        &[]
+    }
+
+    /// The settings that one of the [`steps`](Self::steps) is shown with. The viewer can turn them, but a show's keys
+    /// do not, so that a step teaches the same in any show.
+    fn step_settings(&self, _step: usize, time: Time) -> Self::Settings {
+        self.settings_at(time)
+    }
+
+    /// Draws what the steps have built up to that one, on a machine that holds nothing else.
+    fn draw_step(&self, _step: usize, settings: &Self::Settings, machine: &mut Self::Machine) {
+        self.draw(settings, Trick::On, machine);
+    }
+
+    /// Writes out how the pixel at `[column, row]` of the machine's frame comes about, without allocating, and returns
+    /// its color index. There is none if the effect has nothing to say about that pixel.
+    fn explain(
+        &self,
+        _settings: &Self::Settings,
+        _extent: Extent,
+        _pixel: [usize; 2],
+        _formula: &mut Formula,
+    ) -> Option<u8> {
+        None
+    }
 }
 
 /// The X-ray's switch, which shows what is left of an effect without its trick.

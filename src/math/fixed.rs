@@ -1,5 +1,7 @@
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+
+use arrayvec::ArrayString;
 
 /// A signed 32.32 number: wide enough for a day of motion, fine enough to feed any inner loop.
 ///
@@ -170,12 +172,15 @@ impl Div<i32> for Fixed {
 }
 
 impl fmt::Display for Fixed {
-    /// Up to four decimals, without trailing zeros.
+    /// Up to four decimals, or as many as the precision asks for, without trailing zeros. It does not allocate.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let scaled = (u128::from(self.0.unsigned_abs()) * 10_000 + (1 << 31)) >> Self::FRACTION_BITS;
-        let sign = if self.0 < 0 && scaled > 0 { "-" } else { "" };
-        let digits = format!("{sign}{}.{:04}", scaled / 10_000, scaled % 10_000);
-        f.pad(digits.trim_end_matches('0').trim_end_matches('.'))
+        const MOST_DECIMALS: usize = 9;
+        let decimals = f.precision().unwrap_or(4).min(MOST_DECIMALS);
+        let unit = 10_u128.pow(decimals as u32);
+        let scaled = (u128::from(self.0.unsigned_abs()) * unit + (1 << 31)) >> Self::FRACTION_BITS;
+        let mut digits = ArrayString::<24>::new();
+        write!(digits, "{}.{:0decimals$}", scaled / unit, scaled % unit)?;
+        f.pad_integral(self.0 >= 0 || scaled == 0, "", digits.trim_end_matches('0').trim_end_matches('.'))
     }
 }
 
@@ -231,5 +236,7 @@ mod tests {
     fn prints_short_decimals() {
         let printed = [Fixed::int(10), Fixed::ratio(-1, 4), Fixed::ratio(1, 10), Fixed::ZERO].map(|x| x.to_string());
         assert_eq!(printed, ["10", "-0.25", "0.1", "0"]);
+        let (third, least) = (Fixed::ratio(-1, 3), Fixed::from_bits(i64::MIN));
+        assert_eq!(format!("{third:.2} {third:.0} {third:6.1} {least:.20}"), "-0.33 0   -0.3 -2147483648");
     }
 }

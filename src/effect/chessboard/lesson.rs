@@ -1,0 +1,141 @@
+//! The floor in steps, and one of its pixels as a formula.
+
+use super::{Chessboard, FIRST_NEARNESS, Settings, VANISHING_ROW, scroll_and_swap, set_colors, side_view, stripe};
+use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
+use crate::machine::amiga::{Amiga, FIRST_LINE, Resolution};
+use crate::math::{Angle, Fixed, Time};
+
+const STRIPES: usize = 0;
+const ONE_SWAP: usize = 1;
+const DEPTHS: usize = 2;
+const MOTION: usize = 3;
+
+/// After two squares the floor looks the same again.
+const TRAVEL: Dial = Dial::new("travel", 0, 128);
+
+pub const STEPS: [Step; 5] = [
+    Step {
+        title: "Stripes",
+        sentence: "This is all that the bitmap ever holds: stripes in colors 1 and 2. They are a little wider on each \
+                   row than on the row above, so they fan out from one point.",
+        dials: &[Dial::new("bottom", 72, 256)],
+ exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "One swap",
+        sentence: "The copper waits for one row, and there swaps what registers 1 and 2 hold. No pixel changes, yet \
+                   every stripe is cut in two.",
+        dials: &[Dial::new("copper", 72, 256)],
+ exhibit: Exhibit::Timing,
+    },
+    Step {
+        title: "Even depths",
+        sentence: "From the side: the marks on the ground are evenly spaced. The eye sees each through the white \
+                   screen, at a large number divided by its depth. Those are the rows to swap on.",
+        dials: &[TRAVEL],
+ exhibit: Exhibit::Timing,
+    },
+    Step {
+        title: "Motion",
+        sentence: "Count all 17 depths down, and the swaps slide toward you, faster as they near. When one leaves, \
+                   they start over with the two colors exchanged.",
+        dials: &[TRAVEL],
+ exhibit: Exhibit::Timing,
+    },
+    Step {
+        title: "Sway",
+        sentence: "Scroll every row by the same share of its stripes' width, and the floor moves sideways. Let that \
+                   share follow a sine of the depth, and it winds like a road.",
+        dials: &[Dial::new("sway", -2, 2), Dial::new("bend", -2, 2)],
+ exhibit: Exhibit::Timing,
+    },
+];
+
+pub fn settings(floor: &Chessboard, step: usize, time: Time) -> Settings {
+    const SECONDS_PER_SWAY: i32 = 6;
+    let still = Settings { tied: Fixed::ONE, ..floor.settings_at(Time::ZERO) };
+    let travel = floor.settings_at(time).travel;
+    match step {
+        STRIPES => still,
+        ONE_SWAP => Settings { copper: Fixed::int(160), ..still },
+        DEPTHS => Settings { travel: Fixed::int(32), ..still },
+        MOTION => Settings { travel: TRAVEL.wrap(travel), ..still },
+        _ => {
+            let sway = Angle::from_turns(time.seconds() / SECONDS_PER_SWAY).sin();
+            Settings { travel, sway, bend: Fixed::ONE, ..still }
+        }
+    }
+}
+
+/// The settings and the switch that the floor is drawn with.
+fn reached(settings: &Settings, extent: Extent) -> (Settings, Trick) {
+    match extent {
+        Extent::Whole(trick) => (*settings, trick),
+        Extent::Step(STRIPES | ONE_SWAP) => (*settings, Trick::Off),
+        Extent::Step(DEPTHS) => (Settings { sway: Fixed::ZERO, bend: Fixed::ZERO, ..*settings }, Trick::On),
+        Extent::Step(_) => (*settings, Trick::On),
+    }
+}
+
+pub fn draw(floor: &Chessboard, step: usize, settings: &Settings, amiga: &mut Amiga) {
+    let (settings, trick) = &reached(settings, Extent::Step(step));
+    floor.draw(settings, *trick, amiga);
+    match step {
+        ONE_SWAP => {
+            let [first, second] = floor.colors_below(settings, 0, 0);
+            let above = floor.rows(settings).filter(|&row| row < settings.copper.round() as usize);
+            above.for_each(|row| set_colors(amiga, row, [second, first]));
+        }
+        DEPTHS => side_view::draw(floor, settings, amiga),
+        _ => {}
+    }
+}
+
+pub fn explain(
+    floor: &Chessboard,
+    settings: &Settings,
+    extent: Extent,
+    [column, row]: [usize; 2],
+    formula: &mut Formula,
+) -> Option<u8> {
+    let (settings, trick) = &reached(settings, extent);
+    let y = floor.rows(settings).position(|floor_row| floor_row == row)?;
+    if extent == Extent::Step(DEPTHS) && column >= side_view::LEFT {
+        return None;
+    }
+    let nearness = FIRST_NEARNESS + y as i32;
+    let vanishing_row = row as i32 - nearness;
+    formula.add("near", "row - vanishing row", format_args!("{row} - {vanishing_row} = {nearness}"));
+
+    let is_above_copper_end = row < settings.copper.round() as usize;
+    let has_splits = is_above_copper_end && *trick == Trick::On;
+    let aside = settings.stripes_aside(nearness).filter(|_| has_splits);
+    let (scroll, slide_swaps) = aside.map_or((0, false), |stripes| scroll_and_swap(nearness, stripes));
+    let x = column as i32 - scroll;
+    let (stripe, from_middle) = (stripe(x, nearness), x - Resolution::Hires.width() as i32 / 2);
+    let rule = if aside.is_some() { "floor(1.5 × scrolled x / near)" } else { "floor(1.5 × x / near)" };
+    let from_middle = Fixed::int(from_middle) + Fixed::HALF;
+    formula.add("stripe", rule, format_args!("floor(1.5 × {from_middle} / {nearness}) = {stripe}"));
+    let which = stripe.rem_euclid(2) as usize;
+    formula.add("register", "1 + stripe mod 2", format_args!("1 + {stripe} mod 2 = {}", 1 + which));
+
+    let color = if has_splits {
+        let (perspective, (squares, steps_left)) = (floor.perspective, floor.perspective.advance(settings.travel));
+        let split = perspective.splits_by_row(steps_left).nth(y)?;
+        if let Some(split) = split {
+            let [nearest, depth] = [0, split].map(|split| perspective.depth(steps_left, split));
+            let (apart, scale) = (perspective.square_depth, perspective.scale);
+            formula.add("depth", "that of the swap above", format_args!("{nearest} + {split} × {apart} = {depth}"));
+            let its_row = i32::from(perspective.line(steps_left, split)) - FIRST_LINE as i32 - VANISHING_ROW;
+            let numbers = format_args!("{vanishing_row} + {scale} / {depth} = {}", vanishing_row + its_row);
+            formula.add("its row", "vanishing row + k / depth", numbers);
+        }
+        floor.colors_below(settings, squares, split.unwrap_or(0))[which ^ usize::from(slide_swaps)]
+    } else {
+        floor.colors_below(settings, 0, 0)[which ^ usize::from(extent == Extent::Step(ONE_SWAP) && is_above_copper_end)]
+    };
+    let is_tinted = has_splits && (settings.haze, settings.gleam) != (Fixed::ZERO, Fixed::ZERO);
+    let rule = if is_tinted { "that register here, before haze and gleam" } else { "that register here" };
+    formula.add("color", rule, format_args!("${color}"));
+    Some(1 + which as u8)
+}

@@ -1,0 +1,109 @@
+//! The effects' steps, formulas and steering, held against what the effects really draw.
+
+use glam::UVec2;
+
+use super::{alone, built_in};
+use crate::effect::{Dial, Extent, Formula, Trick};
+use crate::load::{Catalog, Source};
+use crate::machine::{Frame, Rack};
+use crate::math::{Fixed, Time};
+use crate::monitor::{PAPER, Pen};
+use crate::show::{Layer, Moment, Show};
+
+const WITH_STEPS: [&str; 1] = ["chessboard"];
+const WITH_FORMULAS: [&str; 1] = ["chessboard"];
+/// A change is seen at a glance if it takes in one of every so many pixels that are not the commonest color.
+const GLANCE: usize = 10;
+
+/// Each effect alone, and both built-in shows, in which they have other options and many keys.
+fn shows() -> Vec<Show> {
+    let effects = Catalog::default().effects().map(|(name, _)| alone(name).load().unwrap());
+    effects.chain([Source::Main, Source::Intro].map(built_in)).collect()
+}
+
+/// Every layer of the shows, at a few moments of its part.
+fn layers(shows: &[Show]) -> impl Iterator<Item = (&Layer, Moment<'_>)> {
+    let parts = shows.iter().flat_map(|show| show.parts().iter().map(move |part| (show, part)));
+    parts.flat_map(|(show, part)| {
+        let moments = [0, 3700, 8900].map(|millis| show.moment(part, part.start() + Time::from_millis(millis)));
+        part.layers().iter().flat_map(move |layer| moments.map(|moment| (layer, moment)))
+    })
+}
+
+fn drawn(layer: &Layer, moment: &Moment, extent: Extent, rack: &mut Rack) -> Frame {
+    let model = layer.effect().model();
+    rack.run(model, |rack| layer.draw(moment, extent, rack));
+    rack.frame(model).clone()
+}
+
+fn differ_at_a_glance(one: &Frame, other: &Frame) -> bool {
+    let (one, other) = (one.to_rgba(), other.to_rgba());
+    let lit = |pixels: &[_]| pixels.iter().filter(|&&pixel| pixel != pixels[0]).count();
+    let changed = one.iter().zip(&other).filter(|(one, other)| one != other).count();
+    changed > 200 && changed * GLANCE > lit(&one).max(lit(&other))
+}
+
+#[test]
+fn each_step_is_a_new_picture_that_the_machine_could_show() {
+    let (shows, mut rack) = (shows(), Rack::default());
+    for (layer, moment) in layers(&shows) {
+        let (name, steps) = (layer.name(), layer.effect().steps());
+        assert_eq!((3..=5).contains(&steps.len()), WITH_STEPS.contains(&name), "{name}");
+        let mut before = Frame::new(layer.effect().model());
+        for (number, step) in steps.iter().enumerate() {
+            let frame = drawn(layer, &moment, Extent::Step(number), &mut rack);
+            assert!(differ_at_a_glance(&before, &frame), "{name}: {} at {:?}", step.title, moment.elapsed());
+            assert_eq!(rack.check(frame.model()), Ok(()), "{name}: {}", step.title);
+            before = frame;
+        }
+    }
+}
+
+#[test]
+fn a_step_past_the_last_is_the_last_and_without_steps_it_is_the_whole() {
+    let mut rack = Rack::default();
+    for (name, same) in [("chessboard", Extent::Step(4)), ("boing", Extent::default())] {
+        let shows = [alone(name).load().unwrap()];
+        let (layer, moment) = layers(&shows).last().unwrap();
+        assert!(drawn(layer, &moment, Extent::Step(9), &mut rack) == drawn(layer, &moment, same, &mut rack));
+    }
+}
+
+#[test]
+fn dials_name_settings_and_stay_in_their_ranges() {
+    for (layer, _) in layers(&shows()) {
+        let effect = layer.effect();
+        assert!(effect.steps().iter().all(|step| (1..=2).contains(&step.dials.len())));
+        let dials = effect.steps().iter().flat_map(|step| step.dials).copied();
+        for Dial { setting, from, to } in dials.chain(effect.steering().into_iter().flatten()) {
+            let knob = effect.knobs().iter().find(|knob| knob.name == setting).expect(setting);
+            assert!((from - to).abs() >= Fixed::HALF && from.min(to) >= knob.min && from.max(to) <= knob.max, "{setting}");
+        }
+    }
+}
+
+#[test]
+fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocating() {
+    let (shows, mut rack, pen) = (shows(), Rack::default(), Pen::new(1, PAPER));
+    for (layer, moment) in layers(&shows).filter(|(layer, _)| WITH_FORMULAS.contains(&layer.name())) {
+        let steps = (0..layer.effect().steps().len()).map(Extent::Step);
+        for extent in steps.chain([Trick::On, Trick::Off].map(Extent::Whole)) {
+            let (frame, mut explained) = (drawn(layer, &moment, extent, &mut rack), 0);
+            let places = (0..frame.indices().len()).step_by(frame.indices().len() / 300 | 1);
+            for place in places {
+                let pixel = UVec2::new((place % frame.width()) as u32, (place / frame.width()) as u32);
+                let (mut formula, mut index) = (Formula::default(), None);
+                let explain = || index = layer.effect().explain(&layer.tracks, &moment, extent, pixel, &mut formula);
+                assert_eq!(allocation_counter::measure(explain).count_total, 0);
+                let Some(index) = index else { continue };
+                assert_eq!(index, frame.indices()[place], "{} {extent:?} at {pixel}: {formula:#?}", layer.name());
+                for line in formula.lines() {
+                    let halves = [&format!("{} = {}", line.name, line.rule), line.numbers()];
+                    assert!(halves.iter().all(|half| pen.width(half) <= 250), "{line}");
+                }
+                explained += 1;
+            }
+            assert!(explained > 75, "{} {extent:?} explains {explained} pixels", layer.name());
+        }
+    }
+}
