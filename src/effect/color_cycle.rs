@@ -10,11 +10,12 @@
 //! that would flash is cycled more slowly, and sparkles less.
 
 mod calm;
+mod lesson;
 
 use std::sync::Arc;
 
 use self::calm::Coverage;
-use super::{Effect, Lesson, Trick};
+use super::{Effect, Lesson, Step, Trick};
 use crate::art::{AmigaPicture, CycleRange};
 use crate::machine::Coding;
 use crate::machine::amiga::{Amiga, ColorRegister, Mode, Planar, ROWS, Resolution};
@@ -205,5 +206,18 @@ impl Effect for ColorCycle {
         for row in settings.top.round() as usize..settings.bottom.round() as usize {
             self.draw_row(row, &colors, amiga);
         }
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        // A picture without ranges only shimmers.
+        if self.picture.ranges.is_empty() { &[] } else { &lesson::STEPS }
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(self, step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, amiga: &mut Amiga) {
+        lesson::draw(self, step, settings, amiga);
     }
 }

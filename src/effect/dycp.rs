@@ -11,12 +11,13 @@
 //! and scrolls by single pixels. The raster bars behind them, in [`scenery`], are ours too, and so is the [`helix`].
 
 mod helix;
+mod lesson;
 mod scenery;
 
 use self::helix::Helix;
 use self::scenery::{ARROW_COLORS, BAR_LINES, Heading, MIDDLE};
 use super::ribbon::Ribbon;
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Lesson, Step, Trick};
 use crate::art::{Bitmap, fonts};
 use crate::machine::vic20::{self, Address, CELL_WIDTH, Cell, Colors, Layout, TextBytes, Vic20};
 use crate::math::{Fixed, Time, sine_table};
@@ -127,12 +128,22 @@ impl Dycp {
     fn run(&self) -> Fixed {
         self.helix.as_ref().map_or(self.ribbon.run(), Helix::run)
     }
+}
 
+/// The original's routine, and what it draws with.
+struct Original<'a> {
+    ribbon: &'a Ribbon,
+    ramps: &'a Palettes<VicColor>,
+    /// What each character of a strip holds before letters are copied in.
+    paper: [u8; CELL_LINES],
+}
+
+impl Original<'_> {
     /// The trick: copies each letter on screen into the strips of the two columns that it straddles. `top_at` gives
     /// the top line of a letter whose left edge is at x.
     fn fill_strips(&self, travel: Fixed, top_at: impl Fn(i32) -> usize) -> [Strip; COLUMNS] {
         const WIDTH: i32 = CELL_WIDTH as i32;
-        let mut strips = [Strip { first_row: None, lines: [0; _] }; COLUMNS];
+        let mut strips = [Strip { first_row: None, lines: bytemuck::cast([self.paper; STRIP_CELLS]) }; COLUMNS];
         for (x, glyph) in self.ribbon.visible(travel) {
             let (top, left_column) = (top_at(x), x.div_euclid(WIDTH));
             // Each line starts in the left one of two bytes, and is shifted right to where the letter is.
@@ -154,8 +165,8 @@ impl Dycp {
         strips
     }
 
-    /// The original's routine, between its border bars.
-    fn draw_original(&self, settings: &Settings, trick: Trick, vic: &mut Vic20) {
+    /// Draws the letters between the border bars.
+    fn draw(&self, settings: &Settings, trick: Trick, vic: &mut Vic20) {
         let parted_lines = (settings.open * OPEN_LINES).round() as usize;
         let [upper, lower] = [MIDDLE - parted_lines, MIDDLE + parted_lines].map(|middle| middle - BAR_LINES / 2);
         let bar_rows: [usize; BAR_ROWS] =
@@ -202,7 +213,7 @@ impl Dycp {
             Cell { code: code as u8, color, multicolor: false }
         });
 
-        let backdrop = scenery::raster_bars(&self.ramps, settings, 2 * parted_lines);
+        let backdrop = scenery::raster_bars(self.ramps, settings, 2 * parted_lines);
         vic.rasters(|y| match bar_at(y) {
             Some(_) => ARROW_COLORS,
             None if (upper..=lower).contains(&y) => Colors { background: backdrop[y], ..Colors::default() },
@@ -238,6 +249,8 @@ impl Effect for Dycp {
         without: "letters jump from cell to cell",
     };
 
+    const STEERING: Option<[Dial; 2]> = Some([lesson::WAVES, lesson::HEIGHT]);
+
     fn settings_at(&self, time: Time) -> Settings {
         // The original's wave is a table of 256 steps, of which it takes seven from one column to the next.
         const TABLE_STEPS: i32 = 256;
@@ -268,9 +281,21 @@ impl Effect for Dycp {
     fn draw(&self, settings: &Settings, trick: Trick, vic: &mut Vic20) {
         match &self.helix {
             Some(helix) => helix.draw(settings, self.ramps.cyclic(settings.palette), trick, vic),
-            None => self.draw_original(settings, trick, vic),
+            None => Original { ribbon: &self.ribbon, ramps: &self.ramps, paper: [0; _] }.draw(settings, trick, vic),
         }
         vic.memory.set_aside("tables", self.ramps.color_count().div_ceil(2));
         vic.memory.set_aside_text(self.text_bytes);
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(self, step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, vic: &mut Vic20) {
+        lesson::draw(self, step, settings, vic);
     }
 }

@@ -19,6 +19,7 @@
 //! steps of two lines. `warp`, text in whole words and the [`poster`] are ours too.
 
 mod deal;
+mod lesson;
 mod poster;
 mod text;
 
@@ -28,7 +29,7 @@ pub use text::TextStyle;
 
 use self::deal::Deal;
 use self::poster::Poster;
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Extent, Formula, Lesson, Step, Trick};
 use crate::machine::vic20::{self, Address, CELL_WIDTH, Cell, Layout, TextBytes, Vic20};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{Palettes, VicColor, VicLowColor};
@@ -64,19 +65,36 @@ const WARP_PARTS: i32 = 4;
 
 type Characters = [[u8; CELL_LINES]; LOWER_HALVES.len() * LEVELS];
 
-/// Line `y` of the dither for a level. Without the trick, the whole cell has the nearer of the two colors.
+/// The step at which a pixel goes over to the next color rises by so much from line to line and from pixel to pixel.
+/// A Bayer matrix would give stripes, since these pixels are over three times as wide as they are tall.
+const STEPS_DOWN: usize = 3;
+const STEPS_ACROSS: usize = DITHER_STEPS / 2;
+
+/// That step, for pair `x` of line `y`. Without the trick, the whole cell has the nearer of the two colors.
+fn threshold(x: usize, y: usize, trick: Trick) -> usize {
+    match trick {
+        Trick::On => (STEPS_DOWN * y + STEPS_ACROSS * x) % DITHER_STEPS,
+        Trick::Off => DITHER_STEPS / 2,
+    }
+}
+
+/// Which of the four colors a pixel with that threshold has at a level.
+fn color_place(level: usize, threshold: usize) -> usize {
+    (level / DITHER_STEPS + usize::from(threshold < level % DITHER_STEPS)) % PAIRS.len()
+}
+
+/// Line `y` of the dither for a level.
 fn dither(level: usize, y: usize, trick: Trick) -> u8 {
-    // The step at which a pixel goes over to the next color rises by so much from line to line and from pixel to
-    // pixel. A Bayer matrix would give stripes, since these pixels are over three times as wide as they are tall.
-    const STEPS_DOWN: usize = 3;
-    const STEPS_ACROSS: usize = DITHER_STEPS / 2;
-    Cell::pairs(|x| {
-        let threshold = match trick {
-            Trick::On => (STEPS_DOWN * y + STEPS_ACROSS * x) % DITHER_STEPS,
-            Trick::Off => DITHER_STEPS / 2,
-        };
-        PAIRS[(level / DITHER_STEPS + usize::from(threshold < level % DITHER_STEPS)) % PAIRS.len()]
-    })
+    Cell::pairs(|x| PAIRS[color_place(level, threshold(x, y, trick))])
+}
+
+/// Which of [`LOWER_HALVES`] comes nearest to a cell whose halves should have these levels.
+fn character_set(upper: usize, lower: usize) -> usize {
+    match lower.cmp(&upper) {
+        Ordering::Equal => 0,
+        Ordering::Greater => 1,
+        Ordering::Less => 2,
+    }
 }
 
 fn characters(trick: Trick) -> Characters {
@@ -139,9 +157,24 @@ impl Settings {
 
     /// A sine of so many `waves` to a screen, at a `place` from 0 at one edge to 1 at the other.
     fn sine(&self, phase: Fixed, waves: Fixed, place: Fixed) -> usize {
+        (sine_table::wave(phase + waves * self.warped(phase, place)) * self.swell).round() as usize
+    }
+
+    /// How far that place is from the middle, once the warp has pushed it.
+    fn warped(&self, phase: Fixed, place: Fixed) -> Fixed {
         let push = sine_table::wave(place - phase / TURNS_PER_WARP_TURN) - Fixed::HALF;
-        let from_middle = place + push * self.warp / WARP_PARTS - Fixed::HALF;
-        (sine_table::wave(phase + waves * from_middle) * self.swell).round() as usize
+        place + push * self.warp / WARP_PARTS - Fixed::HALF
+    }
+
+    /// The text moves a row at a time. In between, the whole screen starts higher, in the origin's steps of two lines.
+    fn risen_lines(&self) -> usize {
+        self.travel.floor().max(0) as usize % CELL_LINES / 2 * 2
+    }
+
+    /// A bit for each cell of a row that is part of the `text`, whose first row enters in the screen's last.
+    fn letters(&self, text: &[u32], row: usize) -> u32 {
+        let risen_rows = self.travel.floor().max(0) as usize / CELL_LINES;
+        (risen_rows + row).checked_sub(ROWS - 1).and_then(|row| text.get(row).copied()).unwrap_or(0)
     }
 }
 
@@ -181,41 +214,31 @@ impl Plasma {
     fn run(&self) -> Fixed {
         self.poster.as_ref().map_or(Fixed::int(((self.text.len() + ROWS - 1) * CELL_LINES) as i32), Poster::run)
     }
+}
 
-    /// The original's routine.
-    fn draw_original(&self, settings: &Settings, deal: &Deal, trick: Trick, vic: &mut Vic20) {
-        // The text moves a row at a time. In between, the whole screen starts higher, in the origin's steps of two.
-        let travel = settings.travel.floor().max(0) as usize;
-        let (risen_rows, risen_lines) = (travel / CELL_LINES, travel % CELL_LINES / 2 * 2);
-        vic.open_screen(Layout { line: LAYOUT.line - risen_lines, ..LAYOUT });
-        let characters = if trick == Trick::On { &self.dithered } else { &self.flat }.as_flattened();
-        vic.memory.reserve("characters", LAYOUT.characters, characters.len()).copy_from_slice(characters);
-        vic.registers.set_colors(deal.shared);
+/// The original's routine.
+fn draw_original(text: &[u32], characters: &Characters, settings: &Settings, deal: &Deal, vic: &mut Vic20) {
+    let (risen_lines, characters) = (settings.risen_lines(), characters.as_flattened());
+    vic.open_screen(Layout { line: LAYOUT.line - risen_lines, ..LAYOUT });
+    vic.memory.reserve("characters", LAYOUT.characters, characters.len()).copy_from_slice(characters);
+    vic.registers.set_colors(deal.shared);
 
-        let columns = settings.column_levels();
-        // Sampled where each half row really is, so that the plasma does not rise with the text.
-        let half_rows: [usize; 2 * ROWS] =
-            std::array::from_fn(|half| settings.row_level((HALF_CELL_LINES * half) as i64 - risen_lines as i64));
-        // The text's first row enters in the screen's last.
-        let letters: [u32; ROWS] = std::array::from_fn(|row| {
-            (risen_rows + row).checked_sub(ROWS - 1).and_then(|row| self.text.get(row).copied()).unwrap_or(0)
-        });
-        vic.fill_cells(|column, row| {
-            let (upper, lower) = (half_rows[2 * row], half_rows[2 * row + 1]);
-            let set = match lower.cmp(&upper) {
-                Ordering::Equal => 0,
-                Ordering::Greater => 1,
-                Ordering::Less => 2,
-            };
-            let is_letter = letters[row] >> column & 1 != 0;
-            Cell {
-                code: (set * LEVELS + (deal.base_level + columns[column] + upper) % LEVELS) as u8,
-                color: if is_letter { VicLowColor::BLACK } else { deal.own },
-                multicolor: !is_letter,
-            }
-        });
-        vic.memory.store("tables", &sine_table::BYTES);
-    }
+    let columns = settings.column_levels();
+    // Sampled where each half row really is, so that the plasma does not rise with the text.
+    let half_rows: [usize; 2 * ROWS] =
+        std::array::from_fn(|half| settings.row_level((HALF_CELL_LINES * half) as i64 - risen_lines as i64));
+    let letters: [u32; ROWS] = std::array::from_fn(|row| settings.letters(text, row));
+    vic.fill_cells(|column, row| {
+        let (upper, lower) = (half_rows[2 * row], half_rows[2 * row + 1]);
+        let level = (deal.base_level + columns[column] + upper) % LEVELS;
+        let is_letter = letters[row] >> column & 1 != 0;
+        Cell {
+            code: (character_set(upper, lower) * LEVELS + level) as u8,
+            color: if is_letter { VicLowColor::BLACK } else { deal.own },
+            multicolor: !is_letter,
+        }
+    });
+    vic.memory.store("tables", &sine_table::BYTES);
 }
 
 impl Effect for Plasma {
@@ -224,12 +247,14 @@ impl Effect for Plasma {
 
     const LESSON: Lesson = Lesson {
         title: "Character plasma",
-        trick: "A row sine plus a column sine gives each cell one of 32 levels, which picks a dither as its character. \
-                Tall cells have three for each level, 96 in all; short ones have one, and 144 stencils beside them. \
-                Letters are cells that lose the multicolor bit.",
+        trick: "A column sine plus a row sine gives each cell a level, and that number picks its character. The \
+                characters are dithers that lead through four colors, so a few hundred additions look like a smooth \
+                field. Letters are just cells that have lost their multicolor bit.",
         credit: "Pasi Ojala, VIMM II",
         without: "flat cells, no dither",
     };
+
+    const STEERING: Option<[Dial; 2]> = Some([lesson::COLUMN_WAVES, lesson::ROW_WAVES]);
 
     fn settings_at(&self, time: Time) -> Settings {
         // The original's sines are a table of 256 steps, through which they move by four and three a frame.
@@ -267,11 +292,28 @@ impl Effect for Plasma {
 
     fn draw(&self, settings: &Settings, trick: Trick, vic: &mut Vic20) {
         let deal = Deal::of(&self.colors, settings);
+        let characters = if trick == Trick::On { &self.dithered } else { &self.flat };
         match &self.poster {
             Some(poster) => poster.draw(settings, &deal, trick, vic),
-            None => self.draw_original(settings, &deal, trick, vic),
+            None => draw_original(&self.text, characters, settings, &deal, vic),
         }
         vic.memory.set_aside("tables", self.colors.color_count().div_ceil(2));
         vic.memory.set_aside_text(self.text_bytes);
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(self, step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, vic: &mut Vic20) {
+        lesson::draw(self, step, settings, vic);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        lesson::explain(self, settings, extent, pixel, formula)
     }
 }

@@ -8,9 +8,11 @@
 //!
 //! Stars that are larger when near, their streaks and the roll are ours.
 
+mod lesson;
+
 use glam::{IVec2, IVec3};
 
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Lesson, Step, Trick};
 use crate::machine::amiga::{Amiga, ColorRegister, ROWS, Resolution};
 use crate::math::{Angle, Fixed, Time, m68k, scatter};
 use crate::palette::AmigaColor;
@@ -90,6 +92,17 @@ settings! {
     }
 }
 
+/// What tells the eye how deep a star is. The whole effect has all three.
+#[derive(Clone, Copy)]
+struct DepthCues {
+    /// Its x and y are divided by its depth.
+    divides: bool,
+    /// It has a depth of its own, and not one that all stars share.
+    own_depths: bool,
+    /// It brightens as it nears.
+    brightens: bool,
+}
+
 /// The effect.
 #[derive(Debug)]
 pub struct Starfield {
@@ -105,6 +118,32 @@ impl Starfield {
     const RADIUS: i32 = 5000;
     /// Without the division, this is what fits the field on the screen.
     const FLAT_SCALE: IVec2 = IVec2::new(16, 32);
+
+    fn fly(&self, settings: &Settings, cues: DepthCues, amiga: &mut Amiga) {
+        let bottom = (settings.bottom.round() as usize).min(ROWS);
+        let dimmest = settings.flare.floor() as usize;
+        let mut inks = amiga.inks(0..bottom);
+        let registers = std::array::from_fn(|level| inks.steady(STAR_COLORS[level.max(dimmest)]));
+        let mut plotter = Plotter { amiga, registers, center: IVec2::new(WIDTH / 2, settings.y.round()), bottom };
+
+        const SINE_BITS: u32 = 14;
+        let roll = Angle::from_turns(settings.roll);
+        let roll = IVec2::new(roll.cos().narrow(SINE_BITS) as i32, roll.sin().narrow(SINE_BITS) as i32);
+        let y_scale = (settings.spread * Self::ROUND).round();
+        let (travel, streak) = (settings.travel.floor(), settings.streak.round());
+        for star in &self.stars[..(settings.density * Self::STARS as i32).floor() as usize] {
+            let z = if cues.own_depths { star.z } else { Depths::OURS.range - 1 };
+            let star = (roll.rotate(star.truncate()) >> SINE_BITS).extend(z);
+            let seen = Depths::OURS.sight(star, travel, y_scale);
+            let (head, tail) = if cues.divides {
+                (seen.offset, Depths::OURS.project(star.with_z(seen.z + streak), y_scale))
+            } else {
+                (star.truncate() / Self::FLAT_SCALE, star.truncate() / Self::FLAT_SCALE)
+            };
+            let level = if cues.brightens { seen.brightness as usize - 1 + dimmest } else { LARGE_LEVEL };
+            plotter.draw_star(head, tail, level.min(NEAREST_LEVEL));
+        }
+    }
 }
 
 impl Default for Starfield {
@@ -131,6 +170,9 @@ impl Effect for Starfield {
         without: "no division: the stars stand still",
     };
 
+    const STEERING: Option<[Dial; 2]> =
+        Some([Dial { setting: "roll", from: Fixed::ratio(-1, 4), to: Fixed::ratio(1, 4) }, Dial::new("y", 0, 255)]);
+
     fn settings_at(&self, time: Time) -> Settings {
         Settings {
             travel: time.frames(50).modulo(Fixed::int(Depths::OURS.range)) * SPEED,
@@ -143,26 +185,19 @@ impl Effect for Starfield {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
-        let bottom = (settings.bottom.round() as usize).min(ROWS);
-        let dimmest = settings.flare.floor() as usize;
-        let mut inks = amiga.inks(0..bottom);
-        let registers = std::array::from_fn(|level| inks.steady(STAR_COLORS[level.max(dimmest)]));
-        let mut plotter = Plotter { amiga, registers, center: IVec2::new(WIDTH / 2, settings.y.round()), bottom };
+        self.fly(settings, DepthCues { divides: trick == Trick::On, own_depths: true, brightens: true }, amiga);
+    }
 
-        const SINE_BITS: u32 = 14;
-        let roll = Angle::from_turns(settings.roll);
-        let roll = IVec2::new(roll.cos().narrow(SINE_BITS) as i32, roll.sin().narrow(SINE_BITS) as i32);
-        let y_scale = (settings.spread * Self::ROUND).round();
-        let (travel, streak) = (settings.travel.floor(), settings.streak.round());
-        for star in &self.stars[..(settings.density * Self::STARS as i32).floor() as usize] {
-            let star = (roll.rotate(star.truncate()) >> SINE_BITS).extend(star.z);
-            let seen = Depths::OURS.sight(star, travel, y_scale);
-            let (head, tail) = match trick {
-                Trick::On => (seen.offset, Depths::OURS.project(star.with_z(seen.z + streak), y_scale)),
-                Trick::Off => (star.truncate() / Self::FLAT_SCALE, star.truncate() / Self::FLAT_SCALE),
-            };
-            plotter.draw_star(head, tail, (seen.brightness as usize - 1 + dimmest).min(NEAREST_LEVEL));
-        }
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(self, step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, amiga: &mut Amiga) {
+        self.fly(settings, lesson::cues(step), amiga);
     }
 }
 

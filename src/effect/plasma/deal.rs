@@ -1,7 +1,7 @@
 //! Which register gets which of the plasma's colors.
 
 use super::{DITHER_STEPS, Settings};
-use crate::machine::vic20::Colors;
+use crate::machine::vic20::{Cell, Colors};
 use crate::palette::{Palettes, VicColor, VicLowColor};
 
 /// Four neighbors from the list of colors, dealt to the four pairs.
@@ -25,6 +25,16 @@ impl Deal {
             shared: Colors { background, border: border.or_darker_low(), auxiliary, reverse: true },
             own: own.or_darker_low(),
             base_level: moved * DITHER_STEPS + (settings.cycle.fract() * DITHER_STEPS as i32).floor() as usize,
+        }
+    }
+
+    /// The color that a multicolor cell shows for a pair of bits.
+    pub(super) fn color_of(&self, pair: u8) -> VicColor {
+        match pair {
+            Cell::BACKGROUND => self.shared.background,
+            Cell::BORDER => VicColor::new(self.shared.border.number()),
+            Cell::OWN => VicColor::new(self.own.number()),
+            _ => self.shared.auxiliary,
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::machine::vic20::{self, CELL_PAIRS, CELL_WIDTH, Cell, Colors, Layout, 
 use crate::math::{Fixed, bayer, sine_table};
 use crate::palette::VicLowColor;
 
-const CELL_LINES: usize = 8;
+pub(super) const CELL_LINES: usize = 8;
 const ROWS: usize = vic20::LINES.div_ceil(CELL_LINES);
 const LAYOUT: Layout = Layout { rows: ROWS, cell_height: CELL_LINES, ..super::LAYOUT };
 /// Quarters of a cell across the screen.
@@ -52,6 +52,23 @@ struct Stencil {
     quarters: u8,
     color: VicLowColor,
     shade: usize,
+}
+
+impl Stencil {
+    /// Its character's place among those of all stencils, once it has lost some shades.
+    fn number(self, lost_shades: usize) -> usize {
+        self.shade.saturating_sub(lost_shades) * CHOICES + usize::from(self.quarters)
+    }
+}
+
+/// What a poster adds to the plain plasma on one line of a cell.
+pub(super) struct Addition {
+    /// The levels of the rings.
+    pub(super) ring: usize,
+    /// The bits that are left of the dither.
+    pub(super) dot: u8,
+    /// The bits and the color of the stencil that takes the dither's place.
+    pub(super) stencil: Option<(u8, VicLowColor)>,
 }
 
 const OUTLINE: Stencil = Stencil { quarters: 0, color: VicLowColor::WHITE, shade: SOLID };
@@ -109,33 +126,18 @@ impl Poster {
         }
         stencils.copy_from_slice(&self.stencils);
 
-        let mut stencils = [[None; COLUMNS]; ROWS];
-        cut_ball(settings, &mut stencils);
-        if let Some(word) = usize::try_from(settings.travel.floor()).ok().and_then(|word| self.words.get(word)) {
-            cut_word(word, &mut stencils);
-        }
-
-        let columns = settings.column_levels();
+        let (stencils, columns) = (self.cut(settings), settings.column_levels());
         let rows: [usize; ROWS] = std::array::from_fn(|row| settings.row_level((row * CELL_LINES) as i64));
-        let rings: [u8; 256] = std::array::from_fn(|distance| {
-            (sine_table::wave(Fixed::ratio(distance as i64, RING_STEPS) - settings.spread) * settings.rings).round()
-                as u8
-        });
-        // The shades that each level takes from a stencil: none at level 0, and most halfway around.
-        let glass: [usize; LEVELS] = std::array::from_fn(|level| {
-            (Fixed::ratio(level as i64, LEVELS as i64).zigzag() * settings.glass * GLASS_SHADES).round() as usize
-        });
-        let center_column = (settings.x.floor() as usize / CELL_WIDTH).min(COLUMNS - 1);
-        let center_row = (settings.y.floor().max(0) as usize / CELL_LINES).min(ROWS - 1);
+        let rings: [u8; 256] = std::array::from_fn(|distance| ring_level(settings, distance as u8));
+        let glass: [usize; LEVELS] = std::array::from_fn(|level| glass_shades(settings, level));
         vic.fill_cells(|column, row| {
-            let distance = self.distances[row.abs_diff(center_row)][column.abs_diff(center_column)];
-            let level =
-                (deal.base_level + columns[column] + rows[row] + usize::from(rings[usize::from(distance)])) % LEVELS;
+            let ring = rings[usize::from(self.distance(settings, column, row))];
+            let level = (deal.base_level + columns[column] + rows[row] + usize::from(ring)) % LEVELS;
             match stencils[row][column] {
                 None => Cell { code: level as u8, color: deal.own, multicolor: true },
-                Some(Stencil { quarters, color, shade }) => Cell {
-                    code: (LEVELS + shade.saturating_sub(glass[level]) * CHOICES) as u8 + quarters,
-                    color: color.lit(settings.light),
+                Some(stencil) => Cell {
+                    code: (LEVELS + stencil.number(glass[level])) as u8,
+                    color: stencil.color.lit(settings.light),
                     multicolor: false,
                 },
             }
@@ -144,10 +146,48 @@ impl Poster {
         vic.memory.set_aside("tables", BALL_BYTES + sine_table::QUARTER_BYTES);
     }
 
+    /// The ball and the word.
+    fn cut(&self, settings: &Settings) -> Stencils {
+        let mut stencils = [[None; COLUMNS]; ROWS];
+        cut_ball(settings, &mut stencils);
+        if let Some(word) = usize::try_from(settings.travel.floor()).ok().and_then(|word| self.words.get(word)) {
+            cut_word(word, &mut stencils);
+        }
+        stencils
+    }
+
+    /// From a cell to the center of the rings.
+    fn distance(&self, settings: &Settings, column: usize, row: usize) -> u8 {
+        let center_column = (settings.x.floor() as usize / CELL_WIDTH).min(COLUMNS - 1);
+        let center_row = (settings.y.floor().max(0) as usize / CELL_LINES).min(ROWS - 1);
+        self.distances[row.abs_diff(center_row)][column.abs_diff(center_column)]
+    }
+
+    /// What it adds to the plain plasma at a pixel where the rest comes to that level.
+    pub(super) fn addition(&self, settings: &Settings, [x, y]: [usize; 2], level: usize) -> Addition {
+        let (column, row, line) = (x / CELL_WIDTH, y / CELL_LINES, y % CELL_LINES);
+        let ring = usize::from(ring_level(settings, self.distance(settings, column, row)));
+        let stencil = self.cut(settings)[row][column].map(|stencil| {
+            let character = self.stencils[stencil.number(glass_shades(settings, (level + ring) % LEVELS))];
+            (character[line], stencil.color.lit(settings.light))
+        });
+        Addition { ring, dot: dot_mask(settings.dots)[line], stencil }
+    }
+
     /// What its words take of the machine's memory.
     pub(super) fn text_bytes(&self) -> TextBytes {
         self.text_bytes
     }
+}
+
+/// The levels that the rings add at a distance.
+fn ring_level(settings: &Settings, distance: u8) -> u8 {
+    (sine_table::wave(Fixed::ratio(distance.into(), RING_STEPS) - settings.spread) * settings.rings).round() as u8
+}
+
+/// The shades that a level takes from a stencil: none at level 0, and most halfway around.
+fn glass_shades(settings: &Settings, level: usize) -> usize {
+    (Fixed::ratio(level as i64, LEVELS as i64).zigzag() * settings.glass * GLASS_SHADES).round() as usize
 }
 
 /// An ordered dither of that shade, in the quarters whose bits are set.

@@ -10,8 +10,8 @@ use crate::math::{Fixed, Time};
 use crate::monitor::{PAPER, Pen};
 use crate::show::{Layer, Moment, Show};
 
-const WITH_STEPS: [&str; 1] = ["chessboard"];
-const WITH_FORMULAS: [&str; 1] = ["chessboard"];
+const WITH_STEPS: [&str; 5] = ["starfield", "color-cycle", "chessboard", "plasma", "dycp"];
+const WITH_FORMULAS: [&str; 2] = ["chessboard", "plasma"];
 /// A change is seen at a glance if it takes in one of every so many pixels that are not the commonest color.
 const GLANCE: usize = 10;
 

@@ -1,0 +1,215 @@
+//! The plasma in steps, and one of its pixels as a formula. The steps always build the original's routine, with a
+//! text of their own.
+
+use std::sync::LazyLock;
+
+use super::poster::{self, Addition};
+use super::{
+    CELL_LINES, COLUMNS, Characters, DITHER_STEPS, Deal, HALF_CELL_LINES, LEVELS, LOWER_HALVES, PAIRS, Plasma, ROWS,
+    STEPS_ACROSS, STEPS_DOWN, Settings, TextStyle, character_set, color_place, dither, draw_original, threshold,
+};
+use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
+use crate::machine::vic20::{self, CELL_PAIRS, CELL_WIDTH, Cell, Colors, Vic20};
+use crate::math::{Fixed, Time};
+use crate::palette::{VicColor, VicLowColor};
+
+const COLUMN_SINE: usize = 0;
+const ROW_SINE: usize = 1;
+const SUM: usize = 2;
+const DITHERS: usize = 3;
+const LOST_BIT: usize = 4;
+
+pub const COLUMN_WAVES: Dial = Dial::new("columns", 0, 3);
+pub const ROW_WAVES: Dial = Dial::new("rows", 0, 3);
+const ACROSS: Dial = Dial::new("across", 0, 1);
+const DOWN: Dial = Dial::new("down", 0, 1);
+/// From where the text has filled the screen, through one of its two words.
+const TRAVEL: Dial = Dial::new("travel", (ROWS * CELL_LINES) as i32, ((ROWS + WORD_ROWS) * CELL_LINES) as i32);
+
+static TEXT: LazyLock<Vec<u32>> = LazyLock::new(|| TextStyle::Words.set(&"LOST BIT\n".repeat(4), COLUMNS));
+const WORD_ROWS: usize = 15;
+
+/// Characters that show their level as it is: a bar of that many lines.
+static GAUGES: LazyLock<Characters> =
+    LazyLock::new(|| std::array::from_fn(|code| std::array::from_fn(|y| gauge(code % LEVELS, y))));
+const GAUGE_COLORS: Deal = Deal {
+    shared: Colors { background: VicColor::BLACK, border: VicLowColor::BLUE, auxiliary: VicColor::BLACK, reverse: true },
+    own: VicLowColor::YELLOW,
+    base_level: 0,
+};
+
+pub const STEPS: [Step; 5] = [
+    Step {
+        title: "One sine",
+        sentence: "Work out a sine once for each column, and store it as the code of every cell there. To show the \
+                   numbers, character n is for now a bar n lines tall.",
+        dials: &[COLUMN_WAVES, ACROSS],
+        exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "The other",
+        sentence: "A second sine is worked out once for each row. It has its own length, and moves at its own speed.",
+        dials: &[ROW_WAVES, DOWN],
+        exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "Their sum",
+        sentence: "Each cell adds its column's number to its row's. Where two crests cross there is a hill, and where \
+                   two troughs do, a hollow. That is one addition for a cell.",
+        dials: &[COLUMN_WAVES, ROW_WAVES],
+        exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "The dithers",
+        sentence: "The same codes, but other characters: 32 dithers that lead through four colors. Each comes three \
+                   times, with its lower half a level higher, lower or the same.",
+        dials: &[Dial::new("swell", 0, 12), Dial::new("cycle", 0, 4)],
+        exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "The lost bit",
+        sentence: "No letter is drawn. Its cells only lose the multicolor bit of their color nybble, and the chip \
+                   reads the same dithers as single pixels in two colors.",
+        dials: &[TRAVEL],
+        exhibit: Exhibit::Memory,
+    },
+];
+
+pub fn settings(plasma: &Plasma, step: usize, time: Time) -> Settings {
+    const SECONDS_PER_TURN: [i32; 2] = [6, 9];
+    const LINES_PER_SECOND: i32 = 30;
+    let [across, down] = SECONDS_PER_TURN.map(|seconds| (time.seconds() / seconds).fract());
+    let travel = TRAVEL.wrap(TRAVEL.from + time.seconds() * LINES_PER_SECOND);
+    Settings {
+        across,
+        down,
+        columns: Fixed::ratio(3, 2),
+        rows: Fixed::ratio(5, 4),
+        travel: if step == LOST_BIT { travel } else { Fixed::ZERO },
+        ..plasma.settings_at(Time::ZERO)
+    }
+}
+
+/// The settings without what a step has not come to.
+fn reached(settings: &Settings, step: usize) -> Settings {
+    // A sine that has no waves and stands at this phase adds nothing.
+    let (trough, none) = (Fixed::ratio(3, 4), Fixed::ZERO);
+    match step {
+        COLUMN_SINE => Settings { down: trough, rows: none, travel: none, ..*settings },
+        ROW_SINE => Settings { across: trough, columns: none, travel: none, ..*settings },
+        SUM | DITHERS => Settings { travel: none, ..*settings },
+        _ => *settings,
+    }
+}
+
+fn gauge(level: usize, y: usize) -> u8 {
+    let is_bar = |x| x < CELL_PAIRS - 1 && y + level >= CELL_LINES;
+    Cell::pairs(|x| if is_bar(x) { Cell::OWN } else { Cell::BACKGROUND })
+}
+
+pub fn draw(plasma: &Plasma, step: usize, settings: &Settings, vic: &mut Vic20) {
+    let settings = &reached(settings, step);
+    if step < DITHERS {
+        draw_original(&TEXT, &GAUGES, settings, &GAUGE_COLORS, vic);
+    } else {
+        draw_original(&TEXT, &plasma.dithered, settings, &Deal::of(&plasma.colors, settings), vic);
+    }
+}
+
+pub fn explain(
+    plasma: &Plasma,
+    settings: &Settings,
+    extent: Extent,
+    [x, y]: [usize; 2],
+    formula: &mut Formula,
+) -> Option<u8> {
+    // The last line is always border.
+    if x >= vic20::WIDTH || y >= vic20::LINES - 1 {
+        return None;
+    }
+    let (step, trick, settings, text, poster) = match extent {
+        Extent::Whole(trick) => (LOST_BIT, trick, settings, &plasma.text, plasma.poster.as_ref()),
+        Extent::Step(step) => (step, Trick::On, &reached(settings, step), &*TEXT, None),
+    };
+    let (cell_lines, risen) = if poster.is_some() { (poster::CELL_LINES, 0) } else { (CELL_LINES, settings.risen_lines()) };
+    let (column, row, line) = (x / CELL_WIDTH, (y + risen) / cell_lines, (y + risen) % cell_lines);
+    let top = y as i64 - line as i64;
+
+    let mut sine = |name, rule, phase: Fixed, waves: Fixed, place| {
+        let (level, from_middle) = (settings.sine(phase, waves, place), settings.warped(phase, place));
+        let (phase, half_swell) = (phase.fract(), settings.swell / 2);
+        let numbers = format_args!("(1 + sin({phase:.2} + {waves:.2} × {from_middle:.2})) × {half_swell:.1} = {level}");
+        formula.add(name, rule, numbers);
+        level
+    };
+    let (mut a, mut b) = (0, 0);
+    if step != ROW_SINE {
+        let place = Fixed::ratio(column as i64, COLUMNS as i64);
+        a = sine("a", "(1 + sin(across + columns × x)) × swell / 2", settings.across, settings.columns, place);
+    }
+    if step != COLUMN_SINE {
+        let place = Fixed::ratio(top, vic20::LINES as i64);
+        b = sine("b", "(1 + sin(down + rows × y)) × swell / 2", settings.down, settings.rows, place);
+    }
+    if step < DITHERS {
+        if step == SUM {
+            formula.add("level", "a + b", format_args!("{a} + {b} = {}", a + b));
+        }
+        return Some(GAUGE_COLORS.color_of(pair_at(gauge(a + b, line), x)).number());
+    }
+
+    let deal = Deal::of(&plasma.colors, settings);
+    let (base, addition) = (deal.base_level, poster.map(|poster| poster.addition(settings, [x, y], a + b + deal.base_level)));
+    let (rule, more) = match addition {
+        Some(Addition { ring, .. }) => ("(a + b + cycle + rings) mod 32", ring as i32),
+        None if line < HALF_CELL_LINES => ("(a + b + cycle + lower half) mod 32", 0),
+        None => {
+            let set = character_set(b, settings.row_level(top + HALF_CELL_LINES as i64));
+            ("(a + b + cycle + lower half) mod 32", (LOWER_HALVES[set] as i32 + 1) % LEVELS as i32 - 1)
+        }
+    };
+    let level = ((a + b + base) as i32 + more).rem_euclid(LEVELS as i32) as usize;
+    formula.add("level", rule, format_args!("({a} + {b} + {base} + {more}) mod {LEVELS} = {level}"));
+
+    let color = match addition {
+        Some(Addition { stencil: Some((bits, color)), .. }) => {
+            explain_hires(bits, x, [deal.shared.background, VicColor::new(color.number())], formula)
+        }
+        Some(Addition { dot, .. }) if pair_at(dot, x) == 0 => {
+            formula.add("color", "the background, outside the dot", deal.shared.background.name());
+            deal.shared.background
+        }
+        None if settings.letters(text, row) >> column & 1 != 0 => {
+            explain_hires(dither(level, line, trick), x, [VicColor::BLACK, deal.shared.background], formula)
+        }
+        _ => explain_dither(level, [x % CELL_WIDTH / 2, line], trick, &deal, formula),
+    };
+    Some(color.number())
+}
+
+/// The two bits of a character's line that a multicolor cell shows at `x`.
+fn pair_at(bits: u8, x: usize) -> u8 {
+    bits >> (CELL_WIDTH - 2 - x % CELL_WIDTH / 2 * 2) & 0b11
+}
+
+fn explain_dither(level: usize, [pair, line]: [usize; 2], trick: Trick, deal: &Deal, formula: &mut Formula) -> VicColor {
+    let threshold = threshold(pair, line, trick);
+    if trick == Trick::On {
+        let numbers = format_args!("({STEPS_DOWN} × {line} + {STEPS_ACROSS} × {pair}) mod {DITHER_STEPS} = {threshold}");
+        formula.add("threshold", "(3 × line + 4 × pair) mod 8", numbers);
+    }
+    let (place, whole, rest) = (color_place(level, threshold), level / DITHER_STEPS, level % DITHER_STEPS);
+    let color = deal.color_of(PAIRS[place]);
+    let numbers = format_args!("{whole} + ({rest} > {threshold}) = {place}, {}", color.name());
+    formula.add("color", "level / 8 + (level mod 8 > threshold)", numbers);
+    color
+}
+
+fn explain_hires(bits: u8, x: usize, colors: [VicColor; 2], formula: &mut Formula) -> VicColor {
+    let place = CELL_WIDTH - 1 - x % CELL_WIDTH;
+    let bit = bits >> place & 1;
+    let color = colors[usize::from(bit)];
+    let numbers = format_args!("bit {place} of {bits:08b} = {bit}, {}", color.name());
+    formula.add("color", "one bit, as this cell is not multicolor", numbers);
+    color
+}
