@@ -145,3 +145,7 @@ pub struct Lesson {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/adding-an-effect.md")]
 struct AddingAnEffect;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tricks.md")]
+struct Tricks;
