@@ -102,7 +102,7 @@ impl Part {
     /// What a machine's top layer tells the X-ray.
     pub(crate) fn insight(&self, model: Model, moment: &Moment, trick: Trick) -> Insight {
         let top = self.layers_at(model, moment).last();
-        top.map(|layer| layer.effect.insight(&layer.tracks, moment, trick)).unwrap_or_default()
+        top.map(|layer| layer.effect.insight(&layer.tracks, moment, trick.into())).unwrap_or_default()
     }
 
     /// Runs every machine that can be seen, and sets its screen in a scene with the part's beam and captions.

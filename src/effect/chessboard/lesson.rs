@@ -19,35 +19,35 @@ pub const STEPS: [Step; 5] = [
         sentence: "This is all that the bitmap ever holds: stripes in colors 1 and 2. They are a little wider on each \
                    row than on the row above, so they fan out from one point.",
         dials: &[Dial::new("bottom", 72, 256)],
- exhibit: Exhibit::Memory,
+        exhibit: Exhibit::Memory,
     },
     Step {
         title: "One swap",
         sentence: "The copper waits for one row, and there swaps what registers 1 and 2 hold. No pixel changes, yet \
                    every stripe is cut in two.",
         dials: &[Dial::new("copper", 72, 256)],
- exhibit: Exhibit::Timing,
+        exhibit: Exhibit::Timing,
     },
     Step {
         title: "Even depths",
         sentence: "From the side: the marks on the ground are evenly spaced. The eye sees each through the white \
                    screen, at a large number divided by its depth. Those are the rows to swap on.",
         dials: &[TRAVEL],
- exhibit: Exhibit::Timing,
+        exhibit: Exhibit::Timing,
     },
     Step {
         title: "Motion",
         sentence: "Count all 17 depths down, and the swaps slide toward you, faster as they near. When one leaves, \
                    they start over with the two colors exchanged.",
         dials: &[TRAVEL],
- exhibit: Exhibit::Timing,
+        exhibit: Exhibit::Timing,
     },
     Step {
         title: "Sway",
         sentence: "Scroll every row by the same share of its stripes' width, and the floor moves sideways. Let that \
                    share follow a sine of the depth, and it winds like a road.",
         dials: &[Dial::new("sway", -2, 2), Dial::new("bend", -2, 2)],
- exhibit: Exhibit::Timing,
+        exhibit: Exhibit::Timing,
     },
 ];
 

@@ -59,7 +59,8 @@ fn fill(amiga: &mut Amiga, corner: IVec2, size: IVec2, register: ColorRegister) 
 }
 
 fn line(amiga: &mut Amiga, from: IVec2, to: IVec2, register: ColorRegister) {
-    let column_on = |row: i32| from.x + Fixed::ratio(((to.x - from.x) * (row - from.y)).into(), (to.y - from.y).into()).round();
+    let column_on =
+        |row: i32| from.x + Fixed::ratio(((to.x - from.x) * (row - from.y)).into(), (to.y - from.y).into()).round();
     for row in from.y..to.y {
         let left = column_on(row);
         fill(amiga, IVec2::new(left, row), IVec2::new((column_on(row + 1) - left).max(1), 1), register);

@@ -33,7 +33,12 @@ const WORD_ROWS: usize = 15;
 static GAUGES: LazyLock<Characters> =
     LazyLock::new(|| std::array::from_fn(|code| std::array::from_fn(|y| gauge(code % LEVELS, y))));
 const GAUGE_COLORS: Deal = Deal {
-    shared: Colors { background: VicColor::BLACK, border: VicLowColor::BLUE, auxiliary: VicColor::BLACK, reverse: true },
+    shared: Colors {
+        background: VicColor::BLACK,
+        border: VicLowColor::BLUE,
+        auxiliary: VicColor::BLACK,
+        reverse: true,
+    },
     own: VicLowColor::YELLOW,
     base_level: 0,
 };
@@ -131,7 +136,8 @@ pub fn explain(
         Extent::Whole(trick) => (LOST_BIT, trick, settings, &plasma.text, plasma.poster.as_ref()),
         Extent::Step(step) => (step, Trick::On, &reached(settings, step), &*TEXT, None),
     };
-    let (cell_lines, risen) = if poster.is_some() { (poster::CELL_LINES, 0) } else { (CELL_LINES, settings.risen_lines()) };
+    let (cell_lines, risen) =
+        if poster.is_some() { (poster::CELL_LINES, 0) } else { (CELL_LINES, settings.risen_lines()) };
     let (column, row, line) = (x / CELL_WIDTH, (y + risen) / cell_lines, (y + risen) % cell_lines);
     let top = y as i64 - line as i64;
 
@@ -159,7 +165,8 @@ pub fn explain(
     }
 
     let deal = Deal::of(&plasma.colors, settings);
-    let (base, addition) = (deal.base_level, poster.map(|poster| poster.addition(settings, [x, y], a + b + deal.base_level)));
+    let (base, addition) =
+        (deal.base_level, poster.map(|poster| poster.addition(settings, [x, y], a + b + deal.base_level)));
     let (rule, more) = match addition {
         Some(Addition { ring, .. }) => ("(a + b + cycle + rings) mod 32", ring as i32),
         None if line < HALF_CELL_LINES => ("(a + b + cycle + lower half) mod 32", 0),
@@ -192,10 +199,17 @@ fn pair_at(bits: u8, x: usize) -> u8 {
     bits >> (CELL_WIDTH - 2 - x % CELL_WIDTH / 2 * 2) & 0b11
 }
 
-fn explain_dither(level: usize, [pair, line]: [usize; 2], trick: Trick, deal: &Deal, formula: &mut Formula) -> VicColor {
+fn explain_dither(
+    level: usize,
+    [pair, line]: [usize; 2],
+    trick: Trick,
+    deal: &Deal,
+    formula: &mut Formula,
+) -> VicColor {
     let threshold = threshold(pair, line, trick);
     if trick == Trick::On {
-        let numbers = format_args!("({STEPS_DOWN} × {line} + {STEPS_ACROSS} × {pair}) mod {DITHER_STEPS} = {threshold}");
+        let numbers =
+            format_args!("({STEPS_DOWN} × {line} + {STEPS_ACROSS} × {pair}) mod {DITHER_STEPS} = {threshold}");
         formula.add("threshold", "(3 × line + 4 × pair) mod 8", numbers);
     }
     let (place, whole, rest) = (color_place(level, threshold), level / DITHER_STEPS, level % DITHER_STEPS);

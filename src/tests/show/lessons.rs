@@ -77,7 +77,10 @@ fn dials_name_settings_and_stay_in_their_ranges() {
         let dials = effect.steps().iter().flat_map(|step| step.dials).copied();
         for Dial { setting, from, to } in dials.chain(effect.steering().into_iter().flatten()) {
             let knob = effect.knobs().iter().find(|knob| knob.name == setting).expect(setting);
-            assert!((from - to).abs() >= Fixed::HALF && from.min(to) >= knob.min && from.max(to) <= knob.max, "{setting}");
+            assert!(
+                (from - to).abs() >= Fixed::HALF && from.min(to) >= knob.min && from.max(to) <= knob.max,
+                "{setting}"
+            );
         }
     }
 }
@@ -89,7 +92,7 @@ fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocati
         let steps = (0..layer.effect().steps().len()).map(Extent::Step);
         for extent in steps.chain([Trick::On, Trick::Off].map(Extent::Whole)) {
             let (frame, mut explained) = (drawn(layer, &moment, extent, &mut rack), 0);
-            let places = (0..frame.indices().len()).step_by(frame.indices().len() / 300 | 1);
+            let places = (0..frame.indices().len()).step_by((frame.indices().len() / 300) | 1);
             for place in places {
                 let pixel = UVec2::new((place % frame.width()) as u32, (place / frame.width()) as u32);
                 let (mut formula, mut index) = (Formula::default(), None);

@@ -8,6 +8,7 @@ mod files;
 mod flashes;
 mod frames;
 mod golden;
+mod lessons;
 mod manual;
 mod staging;
 mod vic20;
