@@ -10,6 +10,7 @@
 //! [`backdrop`] has sky and floor, [`sprites`] the ball, and [`stipple`] its shadow and its rings of light.
 
 mod backdrop;
+mod lesson;
 mod sprites;
 mod stipple;
 
@@ -19,7 +20,7 @@ use super::ball::Pose;
 use super::crossfade::Crossfade;
 use super::sphere::KEY_SLACK;
 use super::sphere::original::{BALL_ROW, RADIUS, VANISHING_ROW};
-use super::{Effect, Excerpt, Insight, Lesson, Trick};
+use super::{Dial, Effect, Excerpt, Extent, Formula, Insight, Lesson, Step, Trick};
 use crate::machine::atari_st::FrameBank;
 use crate::machine::{AtariSt, Model};
 use crate::math::{Angle, Fixed, Time};
@@ -95,6 +96,12 @@ impl Bounce {
     fn sprites(&self) -> &[FrameBank] {
         &self.memory[backdrop::BANKS..]
     }
+
+    /// Fills the memory and the color registers.
+    fn prepare(&self, settings: &Settings, st: &mut AtariSt) {
+        st.load(&self.memory);
+        st.palette = backdrop::lit(self.palettes.at(settings.palette, StColor::mix), settings.scenery_light);
+    }
 }
 
 /// The ball at one instant of its bounce.
@@ -144,6 +151,8 @@ impl Effect for Bounce {
         without: "a rigid sprite over a still floor",
     };
 
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("x", -4, 4), Dial::new("distance", 4, 1)]);
+
     fn settings_at(&self, time: Time) -> Settings {
         let seconds = time.seconds();
         Settings {
@@ -170,13 +179,28 @@ impl Effect for Bounce {
 
     fn draw(&self, settings: &Settings, trick: Trick, st: &mut AtariSt) {
         let (leap, camera) = (Leap::new(settings, trick), settings.camera.round());
-        st.load(&self.memory);
-        st.palette = backdrop::lit(self.palettes.at(settings.palette, StColor::mix), settings.scenery_light);
+        self.prepare(settings, st);
         backdrop::draw(st, &self.memory, camera, if trick == Trick::On { settings.travel } else { Fixed::ZERO });
         stipple::ring(st, &leap, settings.ring);
         stipple::shadow(st, &leap);
         sprites::draw(st, self.sprites(), &leap, settings.mirror);
         stipple::rim(st, &leap.pose, settings.rim);
         backdrop::cover_unfinished(st, camera, settings.precalc);
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(self, step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, st: &mut AtariSt) {
+        lesson::draw(self, step, settings, st);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        lesson::explain(self, settings, extent, pixel, formula)
     }
 }

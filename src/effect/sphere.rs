@@ -9,6 +9,7 @@
 //! its formulas. A show can add [`scenery`] and [`shading`].
 
 pub(super) mod ladder;
+mod lesson;
 pub(super) mod original;
 pub(super) mod row;
 pub(super) mod scenery;
@@ -24,7 +25,7 @@ use self::row::{CELLS, Disc, Row};
 use self::shading::Shading;
 use super::ball::CELL;
 use super::crossfade::Crossfade;
-use super::{Effect, Excerpt, Insight, Lesson, Trick};
+use super::{Effect, Excerpt, Extent, Formula, Insight, Lesson, Step, Trick};
 use crate::machine::AtariSt;
 use crate::machine::atari_st::{FrameBank, Group, PlanarRow};
 use crate::math::{Fixed, Time, simd};
@@ -95,6 +96,8 @@ pub struct Sphere {
     /// The loop, which is the only bank.
     memory: Arc<[FrameBank]>,
     palettes: Crossfade<StColor>,
+    /// Whether the loop comes from the formulas in [`original`] alone.
+    is_original: bool,
 }
 
 impl Sphere {
@@ -105,7 +108,11 @@ impl Sphere {
     pub fn new(options: Options) -> Self {
         let mut bank = FrameBank::new(options.frames.clamp(1, Self::MAX_FRAMES), AtariSt::WIDTH, FRAME_HEIGHT);
         dispatch!(simd::level(), simd => precalculate(simd, &options, &mut bank));
-        Self { memory: [bank].into(), palettes: Crossfade::new(&options.palettes, original::palette()) }
+        Self {
+            memory: [bank].into(),
+            palettes: Crossfade::new(&options.palettes, original::palette()),
+            is_original: Options { palettes: Vec::new(), ..options } == Options::default(),
+        }
     }
 
     /// The frame on show, and its row that is at the top of the screen.
@@ -209,6 +216,22 @@ impl Effect for Sphere {
                 st.copy_row(y as usize, self.memory[0].row(frame, top + y as usize));
             }
         }
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, step: usize, time: Time) -> Settings {
+        lesson::settings(step, time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, st: &mut AtariSt) {
+        lesson::draw(step, settings, st);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        lesson::explain(self, settings, extent, pixel, formula)
     }
 }
 

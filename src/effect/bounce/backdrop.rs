@@ -16,6 +16,8 @@ use crate::math::{Fixed, bayer, scatter, simd};
 use crate::palette::StColor;
 
 /// The sky's bank and the floor's.
+const SKY_BANK: usize = 0;
+pub const FLOOR_BANK: usize = 1;
 pub const BANKS: usize = 2;
 /// The first row that the camera can see, and the one after the last.
 const TOP: i32 = -60;
@@ -66,15 +68,19 @@ fn add_star(row: &mut Row) {
 
 /// Copies each row of the screen from the sky, or from the look of the floor that has come under it after `travel`.
 pub fn draw(st: &mut AtariSt, memory: &[FrameBank], camera: i32, travel: Fixed) {
-    let (sky, floor, moved) = (&memory[0], &memory[1], travel.narrow(CELL.ilog2()) as u8);
+    let (sky, floor) = (&memory[SKY_BANK], &memory[FLOOR_BANK]);
     for (line, y) in (camera..).take(AtariSt::HEIGHT).enumerate() {
         if y < HORIZON {
             st.copy_row(line, sky.row(0, (y - TOP) as usize));
         } else {
-            let cell = original::along_floor(y).wrapping_sub(moved) / CELL as u8;
-            st.copy_row(line, floor.row(cell.into(), (y - HORIZON) as usize));
+            st.copy_row(line, floor.row(floor_look(y, travel), (y - HORIZON) as usize));
         }
     }
+}
+
+/// The cell that lies under row `y` of the floor.
+pub fn floor_look(y: i32, travel: Fixed) -> usize {
+    (original::along_floor(y).wrapping_sub(travel.narrow(CELL.ilog2()) as u8) / CELL as u8).into()
 }
 
 /// Draws the two lines of the precalculation, and outside them a glow that falls off from the horizon.

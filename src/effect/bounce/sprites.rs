@@ -98,6 +98,43 @@ pub fn choose(banks: &[FrameBank], pose: &Pose) -> Sprite {
     Sprite { size, frame: step % FRAMES, is_swapped: step >= FRAMES }
 }
 
+/// The column of the screen at which each 16 pixels of a row are drawn.
+fn group_columns(bank: &FrameBank, pose: &Pose) -> [i32; WIDEST / Group::WIDTH] {
+    let narrowing = (pose.half_width / half_width(bank)).min(Fixed::ONE);
+    std::array::from_fn(|group| {
+        let half_group = Group::WIDTH as i32 / 2;
+        let from_center = (group * Group::WIDTH) as i32 + half_group - bank.width() as i32 / 2;
+        (pose.x + narrowing * from_center).round() - half_group
+    })
+}
+
+/// What gives the row in memory for a place that is some rows below the top of the ball.
+fn row_picker(bank: &FrameBank, pose: &Pose) -> impl Fn(Fixed) -> usize {
+    let rows_per_row = Fixed::int(bank.height() as i32 / 2) / pose.half_height;
+    move |from_top| (from_top * rows_per_row).floor().clamp(0, bank.height() as i32 - 1) as usize
+}
+
+fn middle_of(y: usize) -> Fixed {
+    Fixed::int(y as i32) + Fixed::HALF
+}
+
+/// How far row `y` of the screen is below the top of the ball.
+pub fn from_top(pose: &Pose, y: usize) -> Fixed {
+    middle_of(y) - (pose.y - pose.half_height)
+}
+
+impl Sprite {
+    /// The column and the row in its `bank` that a pixel of the screen is copied from, if the ball covers that.
+    pub fn source_of(&self, bank: &FrameBank, pose: &Pose, [x, y]: [usize; 2]) -> Option<[usize; 2]> {
+        let row = pose.rows(AtariSt::HEIGHT).contains(&y).then(|| row_picker(bank, pose)(from_top(pose, y)))?;
+        let groups = (0..bank.width()).step_by(Group::WIDTH).zip(group_columns(bank, pose));
+        let columns = groups.filter_map(|(first, left)| {
+            usize::try_from(x as i32 - left).ok().filter(|&within| within < Group::WIDTH).map(|within| first + within)
+        });
+        columns.filter(|&column| bank.pixel(self.frame, column, row) != 0).max().map(|column| [column, row])
+    }
+}
+
 /// Draws the ball, over its image in the floor, which is the same rows picked from the bottom up.
 pub fn draw(st: &mut AtariSt, banks: &[FrameBank], leap: &Leap, mirror: Fixed) {
     let (pose, sprite) = (leap.pose, choose(banks, &leap.pose));
@@ -107,20 +144,12 @@ pub fn draw(st: &mut AtariSt, banks: &[FrameBank], leap: &Leap, mirror: Fixed) {
         }
     }
     let bank = &banks[sprite.size];
-    let narrowing = (pose.half_width / half_width(bank)).min(Fixed::ONE);
-    let columns: [_; WIDEST / Group::WIDTH] = std::array::from_fn(|group| {
-        let half_group = Group::WIDTH as i32 / 2;
-        let from_center = (group * Group::WIDTH) as i32 + half_group - bank.width() as i32 / 2;
-        (pose.x + narrowing * from_center).round() - half_group
-    });
-    let rows_per_row = Fixed::int(bank.height() as i32 / 2) / pose.half_height;
+    let (columns, pick_row) = (group_columns(bank, &pose), row_picker(bank, &pose));
     let mut paste_row = |y: usize, from_top: Fixed, mask: u16| {
-        let picked = (from_top * rows_per_row).floor().clamp(0, bank.height() as i32 - 1) as usize;
-        for (&x, &group) in columns.iter().zip(bank.row(sprite.frame, picked)) {
+        for (&x, &group) in columns.iter().zip(bank.row(sprite.frame, pick_row(from_top))) {
             st.paste(x, y, group, group.mask() & mask.rotate_left(x as u32));
         }
     };
-    let middle_of = |y: usize| Fixed::int(y as i32) + Fixed::HALF;
     if mirror > Fixed::ZERO {
         let floor = leap.resting.y + leap.resting.half_height;
         let image = Pose { y: floor * 2 - pose.y, ..pose };
@@ -131,6 +160,6 @@ pub fn draw(st: &mut AtariSt, banks: &[FrameBank], leap: &Leap, mirror: Fixed) {
         }
     }
     for y in pose.rows(AtariSt::HEIGHT) {
-        paste_row(y, middle_of(y) - (pose.y - pose.half_height), u16::MAX);
+        paste_row(y, from_top(&pose, y), u16::MAX);
     }
 }

@@ -25,11 +25,11 @@ pub const RADIUS: i32 = 64;
 pub const SUBPIXELS: u32 = 256;
 
 /// The ball's `z` at its center. It falls to half of that at the rim, where the cells therefore crowd together.
-const BALL_BULGE: u32 = 2 * (RADIUS * RADIUS) as u32;
+pub const BALL_BULGE: u32 = 2 * (RADIUS * RADIUS) as u32;
 /// What `z` divides. For the floor it is the distance, in cells, of the row below the vanishing one.
-const SCALE: u32 = 512;
+pub const SCALE: u32 = 512;
 /// A cell of the floor is a pixel wider for every so many rows that it is nearer.
-const FLOOR_SPREAD: u32 = 4;
+pub const FLOOR_SPREAD: u32 = 4;
 
 const FIRST_SKY_REGISTER: u8 = 4;
 const FIRST_FLOOR_REGISTER: u8 = 8;

@@ -1,5 +1,7 @@
 //! The effects' steps, formulas and steering, held against what the effects really draw.
 
+use std::collections::HashMap;
+
 use glam::UVec2;
 
 use super::{alone, built_in};
@@ -10,8 +12,8 @@ use crate::math::{Fixed, Time};
 use crate::monitor::{PAPER, Pen};
 use crate::show::{Layer, Moment, Show};
 
-const WITH_STEPS: [&str; 5] = ["starfield", "color-cycle", "chessboard", "plasma", "dycp"];
-const WITH_FORMULAS: [&str; 2] = ["chessboard", "plasma"];
+const WITH_STEPS: &[&str] = &["starfield", "color-cycle", "chessboard", "sphere", "bounce", "plasma", "dycp"];
+const WITH_FORMULAS: &[&str] = &["chessboard", "sphere", "bounce", "plasma"];
 /// A change is seen at a glance if it takes in one of every so many pixels that are not the commonest color.
 const GLANCE: usize = 10;
 
@@ -88,25 +90,31 @@ fn dials_name_settings_and_stay_in_their_ranges() {
 #[test]
 fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocating() {
     let (shows, mut rack, pen) = (shows(), Rack::default(), Pen::new(1, PAPER));
+    let mut tallies = HashMap::<_, [usize; 2]>::new();
     for (layer, moment) in layers(&shows).filter(|(layer, _)| WITH_FORMULAS.contains(&layer.name())) {
         let steps = (0..layer.effect().steps().len()).map(Extent::Step);
         for extent in steps.chain([Trick::On, Trick::Off].map(Extent::Whole)) {
-            let (frame, mut explained) = (drawn(layer, &moment, extent, &mut rack), 0);
-            let places = (0..frame.indices().len()).step_by((frame.indices().len() / 300) | 1);
-            for place in places {
+            let frame = drawn(layer, &moment, extent, &mut rack);
+            let [right, wrong] = tallies.entry((layer.name(), format!("{extent:?}"))).or_default();
+            for place in (0..frame.indices().len()).step_by((frame.indices().len() / 300) | 1) {
                 let pixel = UVec2::new((place % frame.width()) as u32, (place / frame.width()) as u32);
                 let (mut formula, mut index) = (Formula::default(), None);
                 let explain = || index = layer.effect().explain(&layer.tracks, &moment, extent, pixel, &mut formula);
                 assert_eq!(allocation_counter::measure(explain).count_total, 0);
                 let Some(index) = index else { continue };
-                assert_eq!(index, frame.indices()[place], "{} {extent:?} at {pixel}: {formula:#?}", layer.name());
+                // Only the bouncing ball draws over what it explains: its shadow and its image lie on the floor.
+                let is_on_floor = layer.name() == "bounce" && formula.lines().iter().any(|line| line.name == "look");
+                let is_right = index == frame.indices()[place];
+                assert!(is_right || is_on_floor, "{} {extent:?} at {pixel}: {formula:#?}", layer.name());
+                *if is_right { &mut *right } else { &mut *wrong } += 1;
                 for line in formula.lines() {
                     let halves = [&format!("{} = {}", line.name, line.rule), line.numbers()];
                     assert!(halves.iter().all(|half| pen.width(half) <= 250), "{line}");
                 }
-                explained += 1;
             }
-            assert!(explained > 75, "{} {extent:?} explains {explained} pixels", layer.name());
         }
+    }
+    for (case, [right, wrong]) in tallies {
+        assert!(right > 75 && right > 8 * wrong, "{case:?} explains {right} pixels, and {wrong} wrongly");
     }
 }
