@@ -115,12 +115,14 @@ impl<const BITS: u32> fmt::Debug for Guns<BITS> {
 impl<const BITS: u32> FromStr for Guns<BITS> {
     type Err = String;
 
-    /// Reads hex digits, with or without `$` or `#` in front.
+    /// Reads the machine's own hex digits, with or without `$` or `#` in front, or rounds a `#rrggbb`.
     fn from_str(text: &str) -> Result<Self, String> {
         let digits = text.trim_start_matches(['$', '#']);
         let color = u32::from_str_radix(digits, 16).map(Self::new).ok();
-        color.filter(|color| color.to_string().eq_ignore_ascii_case(digits)).ok_or_else(|| {
-            format!("`{text}` is not one of this machine's colors, which run from {} to {}", Self::BLACK, Self::WHITE)
+        let own = color.filter(|color| color.to_string().eq_ignore_ascii_case(digits));
+        own.or(Rgb::from_web(text).map(Self::nearest)).ok_or_else(|| {
+            let (first, last) = (Self::BLACK, Self::WHITE);
+            format!("`{text}` is not one of this machine's colors; give one from {first} to {last}, or #rrggbb")
         })
     }
 }

@@ -15,6 +15,11 @@ impl Pico8Color {
         Self(number & 15)
     }
 
+    /// The color that looks most like this one.
+    pub fn nearest(rgb: Rgb) -> Self {
+        (0..16).map(Self).min_by_key(|color| color.rgb().distance(rgb)).unwrap_or_default()
+    }
+
     /// The color's number, 0 to 15.
     pub const fn number(self) -> u8 {
         self.0
@@ -31,6 +36,7 @@ impl std::str::FromStr for Pico8Color {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let number = text.parse().ok().filter(|&number| number < 16);
-        number.map(Self).ok_or_else(|| format!("`{text}` is not a PICO-8 color; they are numbered from 0 to 15"))
+        let color = number.map(Self).or(Rgb::from_web(text).map(Self::nearest));
+        color.ok_or_else(|| format!("`{text}` is not a PICO-8 color; give a number from 0 to 15, or #rrggbb"))
     }
 }

@@ -11,6 +11,13 @@ impl Rgb {
         Self([red, green, blue])
     }
 
+    /// The color written `#rrggbb`, as on the web.
+    pub fn from_web(text: &str) -> Option<Self> {
+        let digits =
+            text.strip_prefix('#').filter(|it| it.len() == 6 && it.bytes().all(|it| it.is_ascii_hexdigit()))?;
+        u32::from_str_radix(digits, 16).ok().map(Self::hex)
+    }
+
     /// The brightness from 0 to 255, with the weights of PAL television.
     pub const fn luma(self) -> u8 {
         let [red, green, blue] = self.0;

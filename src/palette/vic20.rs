@@ -54,6 +54,11 @@ impl VicColor {
         (0..16).map(Self)
     }
 
+    /// The color that looks most like this one.
+    pub fn nearest(rgb: Rgb) -> Self {
+        Self::all().min_by_key(|color| color.rgb().distance(rgb)).unwrap_or_default()
+    }
+
     /// The color's number, 0 to 15.
     pub const fn number(self) -> u8 {
         self.0
@@ -149,8 +154,12 @@ impl FromStr for VicColor {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::all().find(|color| color.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            format!("`{name}` is not a VIC-20 color; it has {}", COLORS.map(|(name, ..)| name).join(", "))
+        let named = Self::all().find(|color| color.name().eq_ignore_ascii_case(name));
+        named.or(Rgb::from_web(name).map(Self::nearest)).ok_or_else(|| {
+            format!(
+                "`{name}` is not a VIC-20 color; it has {}, or give #rrggbb",
+                COLORS.map(|(name, ..)| name).join(", ")
+            )
         })
     }
 }
