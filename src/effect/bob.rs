@@ -53,6 +53,8 @@ impl Effect for Bob {
     type Machine = Amiga;
     type Settings = Settings;
 
+    const IS_OVERLAY: bool = true;
+
     const LESSON: Lesson = Lesson {
         title: "Blitter object",
         trick: "Sprites are 16 pixels wide, so the blitter cuts this ball into the bitplanes through a mask. It takes \

@@ -53,6 +53,8 @@ impl Effect for Boing {
     type Machine = Amiga;
     type Settings = Settings;
 
+    const IS_OVERLAY: bool = true;
+
     const LESSON: Lesson = Lesson {
         title: "Spinning by palette",
         trick: "This ball is a still picture of thin slices, each in the next of 14 color registers. Seven of those hold \

@@ -123,6 +123,8 @@ impl Effect for Logo {
     type Machine = Amiga;
     type Settings = Settings;
 
+    const IS_OVERLAY: bool = true;
+
     const LESSON: Lesson = Lesson {
         title: "Flowing letters",
         trick: "The letters are painted in bands, each with its own color register. Every frame those registers are \

@@ -54,6 +54,8 @@ impl Effect for Marquee {
     type Machine = Amiga;
     type Settings = Settings;
 
+    const IS_OVERLAY: bool = true;
+
     const LESSON: Lesson = Lesson {
         title: "Sine scroller",
         trick: "The text is cut into narrow columns, and each is copied to its own height on a wave. All the letters' \

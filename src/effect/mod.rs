@@ -48,6 +48,9 @@ pub trait Effect: Send + Sync + 'static {
     /// What the X-ray says about it.
     const LESSON: Lesson;
 
+    /// Whether it only draws shapes on the Amiga's color 0, so that another machine can show through around them.
+    const IS_OVERLAY: bool = false;
+
     /// The settings at `time` when the effect is left alone, which follow its original.
     fn settings_at(&self, time: Time) -> Self::Settings;
 

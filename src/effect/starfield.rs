@@ -162,6 +162,8 @@ impl Effect for Starfield {
     type Machine = Amiga;
     type Settings = Settings;
 
+    const IS_OVERLAY: bool = true;
+
     const LESSON: Lesson = Lesson {
         title: "Perspective stars",
         trick: "A star never moves sideways: only its depth counts down. Dividing its x and y by that depth throws it \

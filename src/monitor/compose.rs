@@ -6,9 +6,11 @@ use arrayvec::ArrayVec;
 
 use super::area::{Area, Span, around, leg, middle_of};
 use super::beam::Line;
+use super::border::Border;
+use super::genlock::Genlock;
 use super::lanes::{self, Block, Share};
 use super::layout::{Ruler, cropped};
-use super::phosphor::{Exposure, ScalerInput};
+use super::phosphor::{Exposure, Keying, ScalerInput};
 use super::scaler::Scaler;
 use super::scene::MOST_SCREENS;
 use super::tube::PictureTube;
@@ -23,6 +25,8 @@ const COLLAPSED_LIGHT: Fixed = Fixed::ratio(3, 2);
 #[derive(Debug, Default)]
 pub struct Monitor {
     scaler: Scaler,
+    genlock: Genlock,
+    border: Border,
     spare_row: Vec<Block>,
 }
 
@@ -34,6 +38,8 @@ impl Monitor {
             return;
         }
         self.scaler.reserve(size.x as usize);
+        self.genlock.reserve(size.x as usize);
+        self.border.reserve();
         lanes::make_room(&mut self.spare_row, size.x as usize);
         let frame = Ruler::of_frame(size);
         let ruler = frame.following(scene);
@@ -41,10 +47,10 @@ impl Monitor {
 
         let screens = scene.screens.iter().filter(|screen| screen.placement.size > Fixed::ZERO);
         // A lone screen clears around itself as it goes, so that memory is written in one sweep.
-        let is_lone =
-            matches!(scene.screens[..], [only] if only.cutout == Cutout::Whole) && screens.clone().count() == 1;
+        let is_solid = |screen: &&Screen| screen.cutout == Cutout::Whole && !screen.placement.is_see_through();
+        let is_lone = matches!(&scene.screens[..], [only] if is_solid(&only)) && screens.clone().count() == 1;
         if !is_lone {
-            clear_between(screens.clone().filter(|screen| screen.cutout == Cutout::Whole), frame, canvas);
+            clear_between(screens.clone().filter(is_solid), frame, canvas);
         }
         for screen in screens {
             let claim =
@@ -85,11 +91,18 @@ impl Monitor {
         let heat = Fixed::ratio(1, 25) * collapse / (Fixed::ratio(26, 25) - collapse);
         let tube =
             PictureTube::new(look, screen.frame.model()).at_pitch(area.y.length() / screen.frame.height() as i32);
-        let exposure =
-            Exposure { heat: Share::new(heat), light: Share::new(placement.light), glow: Share::new(tube.glow) };
+        let [heat_share, light, glow, clear] = [heat, placement.light, tube.glow, placement.genlock].map(Share::new);
+        let exposure = Exposure { heat: heat_share, light, glow, keying: Keying::Off };
         let whole = Area { x: frame.screen(screen.frame.model(), placement).x, ..area };
-        let [columns, rows] =
-            self.scaler.start(ScalerInput::Frame(screen.frame), tube, exposure, whole, area.x, canvas.size());
+        let [columns, rows] = match placement.is_see_through() {
+            true => self.genlock.start((screen.frame, clear), tube, exposure, whole, area.x, canvas.size()),
+            false => self.scaler.start(ScalerInput::Frame(screen.frame), tube, exposure, whole, area.x, canvas.size()),
+        };
+
+        let has_border = placement.border > Fixed::ZERO && !placement.is_see_through();
+        if has_border {
+            self.border.start((screen.frame, Share::new(placement.border)), tube, exposure, area.y);
+        }
 
         let height = canvas.size().y as usize;
         let claimed_rows = claim.rows(height);
@@ -97,14 +110,23 @@ impl Monitor {
             let row = canvas.row_mut(y);
             let own = if rows.contains(&y) { columns.clone() } else { 0..0 };
             let mut take_over = |row: &mut [Rgba]| {
+                if placement.is_see_through() {
+                    if !own.is_empty() {
+                        self.genlock.write(screen.frame, y, &mut row[own.clone()]);
+                    }
+                    return;
+                }
+                let (side, spared) = match has_border && !own.is_empty() {
+                    true => (self.border.color(screen.frame, y), own.clone()),
+                    false => (Rgba::BLACK.rgb(), claim.spared(row.len(), &own)),
+                };
                 // Memory takes a row fastest from left to right.
-                let spared = claim.spared(row.len(), &own);
-                blacken(&mut row[..spared.start]);
+                lanes::shade(&mut row[..spared.start], side, Share::ALL);
                 blacken(&mut row[spared.end.min(own.start)..own.start]);
                 if !own.is_empty() {
-                    self.scaler.write(ScalerInput::Frame(screen.frame), y, row);
+                    self.scaler.write(ScalerInput::Frame(screen.frame), y, &mut row[own.clone()]);
                 }
-                blacken(&mut row[spared.end.max(own.end)..]);
+                lanes::shade(&mut row[spared.end.max(own.end)..], side, Share::ALL);
             };
             if let Claim::Disc(disc) = claim {
                 disc.confine(y, row, bytemuck::cast_slice_mut(&mut self.spare_row), take_over);

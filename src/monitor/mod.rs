@@ -4,10 +4,12 @@
 mod area;
 mod beam;
 mod bezel;
+mod border;
 mod canvas;
 mod caption;
 mod compose;
 mod filter;
+mod genlock;
 mod lanes;
 mod layout;
 mod phosphor;

@@ -11,17 +11,18 @@ use crate::machine::Frame;
 use crate::math::{Fixed, simd};
 use crate::palette::{Rgb, Rgba};
 
-/// No machine's rows are longer. All are a whole number of vectors.
+/// No machine's rows are longer, or more. All are a whole number of vectors.
 pub const WIDEST: usize = 640;
 /// The black on each side of a row, for the glow to reach into.
 const MARGIN: usize = 16;
 /// How many rows up and down the glow reaches.
-const REACH: usize = 3;
+pub const REACH: usize = 3;
 /// Enough rows for the glow of one.
 const KEPT: usize = (2 * REACH + 1).next_power_of_two();
 
 /// A row, and spare pixels after it.
 pub type PaddedRow = [Rgba; WIDEST + 2 * MARGIN];
+const WHITE: Rgb = Rgb::hex(0xffffff);
 const DARK: PaddedRow = [Rgba::BLACK; _];
 
 /// What can be scaled.
@@ -56,6 +57,22 @@ pub struct Exposure {
     pub light: Share,
     /// The share of a bright neighborhood that a darker pixel picks up.
     pub glow: Share,
+    /// What becomes of color 0.
+    pub keying: Keying,
+}
+
+/// What a [genlock](super::genlock) or a [border](super::border) makes of a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Keying {
+    /// Color 0 is like any other.
+    #[default]
+    Off,
+    /// The frame's own light, of which color 0 loses that share.
+    Fill(Share),
+    /// White where the frame hides what is behind it, of which color 0 loses that share.
+    Matte(Share),
+    /// That share of color 0, everywhere.
+    Border(Share),
 }
 
 #[derive(Debug)]
@@ -112,8 +129,18 @@ impl Phosphor {
 impl Exposure {
     fn apply(self, frame: &Frame, y: usize, row: &mut PaddedRow) {
         let ((indices, palette), pixels) = (frame.row(y), &mut row[..frame.width()]);
-        palette.resolve(indices, pixels);
-        lanes::shade(pixels, Rgb::hex(0xffffff), self.heat);
+        match self.keying {
+            Keying::Matte(_) => pixels.fill(WHITE.into()),
+            Keying::Border(light) => pixels.fill(light.mix(Rgba::BLACK, palette.get(0).into())),
+            Keying::Off | Keying::Fill(_) => palette.resolve(indices, pixels),
+        }
+        lanes::shade(pixels, WHITE, self.heat);
+        if let Keying::Fill(clear) | Keying::Matte(clear) = self.keying
+            && let Some(first) = indices.iter().position(|&index| index == 0)
+        {
+            let keyed = clear.mix(pixels[first], Rgba::BLACK);
+            pixels.iter_mut().zip(indices).for_each(|(pixel, &index)| *pixel = if index == 0 { keyed } else { *pixel });
+        }
         lanes::shade(pixels, Rgb::hex(0x000000), self.light.rest());
     }
 }

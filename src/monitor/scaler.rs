@@ -20,7 +20,6 @@ use crate::palette::Rgba;
 pub struct Scaler {
     tube: PictureTube,
     down: Filter,
-    columns: Range<usize>,
     lines: Lines,
     /// Sums for a canvas row that averages many: red and blue, then green and alpha.
     sums: [Vec<Block>; 2],
@@ -73,16 +72,21 @@ impl Scaler {
         self.tube = tube;
         self.down = Filter::new(area.y, source.height(), self.tube.bleed);
         let sideways = Filter::new(area.x, source.width(), self.tube.smear);
-        self.columns = crop.touched(canvas.x as usize);
-        self.lines.stretch.plan(sideways, self.columns.clone());
+        let columns = crop.touched(canvas.x as usize);
+        self.lines.stretch.plan(sideways, columns.clone());
         self.lines.phosphor.start(exposure);
         self.lines.pairs = [None; 2];
-        [self.columns.clone(), self.down.reach(canvas.y as usize)]
+        [columns, self.down.reach(canvas.y as usize)]
     }
 
-    /// Writes that source's part of canvas row `y`. Going down the canvas scales each source row only once.
-    pub fn write(&mut self, source: ScalerInput, y: usize, row: &mut [Rgba]) {
-        dispatch!(simd::level(), simd => self.write_vectors(simd, source, y, &mut row[self.columns.clone()]));
+    /// The source's rows that make up canvas row `y`.
+    pub fn sources(&self, y: usize) -> impl Iterator<Item = usize> {
+        self.down.taps(y).map(|(row, _)| row)
+    }
+
+    /// Writes that source's `pixels` of canvas row `y`. Going down the canvas scales each source row only once.
+    pub fn write(&mut self, source: ScalerInput, y: usize, pixels: &mut [Rgba]) {
+        dispatch!(simd::level(), simd => self.write_vectors(simd, source, y, pixels));
     }
 
     #[inline(always)]

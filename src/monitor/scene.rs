@@ -10,8 +10,8 @@ use crate::math::Fixed;
 use crate::settings;
 use crate::settings::Settings as _;
 
-/// A screen for each machine, and one of the next part while it joins.
-pub(super) const MOST_SCREENS: usize = Model::COUNT + 1;
+/// A screen for each machine, and two of the next part while it joins.
+pub(super) const MOST_SCREENS: usize = Model::COUNT + 2;
 
 /// Everything in one picture, back to front, on black.
 #[derive(Debug, Default)]
@@ -62,6 +62,10 @@ settings! {
         light: [0..=1],
         /// How clearly a thin case is drawn around it.
         bezel: [0..=1],
+        /// How see-through its color 0 is. Left alone, it is 1 for an Amiga logo or scroller over another machine.
+        genlock: [0..=1],
+        /// How brightly each row's color 0 fills the picture to its left and right, as in an Amiga's border.
+        border: [0..=1],
     }
 }
 
@@ -82,10 +86,18 @@ impl Placement {
         collapse: Fixed::ZERO,
         light: Fixed::ONE,
         bezel: Fixed::ZERO,
+        genlock: Fixed::ZERO,
+        border: Fixed::ZERO,
     };
+
+    /// Whether screens behind it show through.
+    pub fn is_see_through(&self) -> bool {
+        self.genlock > Fixed::ZERO
+    }
 }
 
 /// The part of the picture that a screen takes over. There it hides earlier screens, also where it is itself narrower.
+/// A see-through screen only keeps within it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cutout {
     /// Its own rectangle.

@@ -70,6 +70,11 @@ impl PictureTube {
         Self { scanlines: self.scanlines * room, bleed, glow, ..self }
     }
 
+    /// The same tube with no gaps between its rows.
+    pub fn without_scanlines(self) -> Self {
+        Self { scanlines: Fixed::ZERO, ..self }
+    }
+
     /// The beam at that place down the source, in rows.
     pub fn scanline(self, place: Fixed) -> Scanline {
         let (depth, height) = (self.scanlines.narrow(8), i64::from(PROFILE[place.fract().narrow(8) as usize]));

@@ -1,7 +1,7 @@
 //! What the monitor does between two parts.
 
 use crate::math::{Fixed, Time};
-use crate::monitor::{Beam, Cutout, Scene};
+use crate::monitor::{Beam, Cutout, Scene, Screen};
 
 /// How a part's picture replaces the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct Join {
 
 impl Join {
     /// Lays the `new` part's screens over the `old` scene, as they are when the join has come `progress` of the way.
-    pub fn combine<'a>(self, mut old: Scene<'a>, mut new: Scene<'a>, progress: Fixed) -> Scene<'a> {
+    pub fn combine<'a>(self, mut old: Scene<'a>, new: Scene<'a>, progress: Fixed) -> Scene<'a> {
         let line = |y| Beam { y, light: Fixed::ratio(3, 2), ..Beam::ACROSS };
         let (cutout, lines) = match self.style {
             JoinStyle::Cut => return old,
@@ -48,11 +48,10 @@ impl Join {
             JoinStyle::Iris => (Cutout::Disc(progress * 21 / 20), [None; 2]),
             JoinStyle::Curtains => (Cutout::Curtains(Fixed::ratio(8, 9).lerp(Fixed::HALF, progress)), [None; 2]),
         };
-        // A cutout hides all that lies behind it, so only the new part's first screen can come in through one.
-        if let Some(mut screen) = new.screens.pop_at(0) {
-            screen.cutout = cutout;
-            old.screens.push(screen);
-        }
+        // A cutout hides all that lies behind it, so only the new part's first screen can come in through one,
+        // with a see-through one over it.
+        let over = new.screens.iter().skip(1).find(|screen| screen.placement.is_see_through());
+        old.screens.extend(new.screens.first().into_iter().chain(over).map(|&screen| Screen { cutout, ..screen }));
         old.beams.extend(lines.into_iter().flatten().map(line));
         old
     }

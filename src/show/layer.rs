@@ -18,6 +18,8 @@ pub trait Drawing: Send + Sync {
     fn model(&self) -> Model;
     /// What the X-ray says about it.
     fn lesson(&self) -> Lesson;
+    /// See [`Effect::IS_OVERLAY`].
+    fn is_overlay(&self) -> bool;
     /// Its settings.
     fn knobs(&self) -> &'static [Knob];
     /// See [`Effect::text_run`].
@@ -50,6 +52,10 @@ impl<E: Effect<Machine: Mounted>> Drawing for E {
 
     fn lesson(&self) -> Lesson {
         E::LESSON
+    }
+
+    fn is_overlay(&self) -> bool {
+        E::IS_OVERLAY
     }
 
     fn knobs(&self) -> &'static [Knob] {

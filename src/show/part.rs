@@ -88,9 +88,22 @@ impl Part {
     /// The machines whose screens can be seen at a moment, back to front, and their places.
     pub(crate) fn screens_at(&self, moment: &Moment) -> impl Iterator<Item = (Model, Placement)> {
         let dolly = self.dolly.apply(Dolly::AT_REST, moment);
-        let placed =
-            self.screens.iter().map(move |(model, tracks)| (*model, dolly.see(tracks.apply(Placement::FULL, moment))));
+        let mut has_picture_behind = false;
+        let placed = self.screens.iter().map(move |(model, tracks)| {
+            let mut placement = tracks.apply(Placement::FULL, moment);
+            if has_picture_behind && self.only_overlays(*model, moment) {
+                // A screen in a case is a monitor of its own.
+                placement = tracks.apply(Placement { genlock: Fixed::ONE - placement.bezel, ..placement }, moment);
+            }
+            has_picture_behind |= placement.size > Fixed::ZERO && placement.collapse < Fixed::ONE;
+            (*model, dolly.see(placement))
+        });
         placed.filter(|(_, placement)| placement.size > Fixed::ZERO)
+    }
+
+    /// Whether a machine is an Amiga whose layers paint no background at a moment.
+    fn only_overlays(&self, model: Model, moment: &Moment) -> bool {
+        model == Model::Amiga && self.layers_at(model, moment).all(|layer| layer.effect.is_overlay())
     }
 
     /// Draws a machine's layers and scans out its frame.

@@ -230,6 +230,39 @@ fn cutouts_take_over_their_part_and_leave_the_rest() {
 }
 
 #[test]
+fn a_genlock_shows_what_is_behind_color_0_and_leaves_no_dark_fringe() {
+    let behind = flat(Model::Pico8, ORANGE);
+    let over = |ink: Rgb, genlock: Fixed, look: Look| {
+        let stripe = painted(Model::Amiga, &[WHITE, ink], |x, y| usize::from(x >= 321 && (101..157).contains(&y)));
+        let mut scene = alone(&behind);
+        let placement = Placement { genlock, ..Placement::FULL };
+        scene.screens.push(Screen { frame: &stripe, placement, cutout: Cutout::Whole });
+        Picture::of(&scene, look, (640, 360))
+    };
+    // Left of the stripe, on it, on it beside the narrower screen behind, and where there is nothing.
+    let probes = |picture: Picture| [(300, 180), (340, 180), (530, 180), (530, 20)].map(|(x, y)| picture.at(x, y));
+    assert_eq!(probes(over(BLUE, Fixed::ONE, Look::Sharp)), [ORANGE, BLUE, BLUE, Rgb::default()]);
+    assert_eq!(probes(over(BLUE, Fixed::ZERO, Look::Sharp)), [WHITE, BLUE, BLUE, WHITE]);
+    assert_eq!(probes(over(BLUE, Fixed::HALF, Look::Sharp))[3], Rgb::hex(0x808080));
+    assert_eq!(over(BLUE, Fixed::ONE, Look::Crt).row(20), Picture::of(&alone(&behind), Look::Crt, (640, 360)).row(20));
+
+    let alike = over(ORANGE, Fixed::ONE, Look::Sharp);
+    for color in [&alike.row(180)[150..490], &alike.column(400)].concat() {
+        assert!(color.0.into_iter().zip(ORANGE.0).all(|(is, was)| is.abs_diff(was) <= 1), "{color:?}");
+    }
+}
+
+#[test]
+fn a_border_carries_color_0_to_the_edges_scanlines_and_all() {
+    let frame = painted(Model::Amiga, &[BLUE, ORANGE], |x, _| usize::from(!(100..540).contains(&x)));
+    for look in LOOKS {
+        let picture =
+            Picture::of(&placed(&frame, Placement { border: Fixed::ONE, ..Placement::FULL }), look, (1280, 720));
+        assert!(picture.column(0) == picture.column(640) && picture.column(1279) == picture.column(640), "{look:?}");
+    }
+}
+
+#[test]
 fn a_collapsed_screen_is_a_beam() {
     let frame = quilt(Model::Pico8, 3);
     let collapsed = placed(&frame, Placement { collapse: Fixed::ONE, y: percent(25), ..Placement::FULL });
@@ -291,9 +324,11 @@ fn between(least: i64, most: i64) -> impl Strategy<Value = Fixed> + Clone {
 
 fn any_screen() -> impl Strategy<Value = (usize, Placement, Cutout)> {
     let (place, share) = (between(-4, 4), between(0, 1));
+    let switch = prop_oneof![2 => Just(Fixed::ZERO), 1 => Just(Fixed::ONE), 1 => share.clone()];
     let (size, crop) = (between(0, 4), between(0, 4));
-    let placement = (place.clone(), place.clone(), size, crop, share.clone(), share.clone(), share).prop_map(
-        |(x, y, size, crop, collapse, light, bezel)| Placement {
+    let (shares, switches) = (prop::array::uniform3(share), prop::array::uniform2(switch));
+    let placement = (place.clone(), place.clone(), size, crop, shares, switches).prop_map(
+        |(x, y, size, crop, [collapse, light, bezel], [genlock, border])| Placement {
             x: x / 4,
             y: y / 4,
             size,
@@ -301,6 +336,8 @@ fn any_screen() -> impl Strategy<Value = (usize, Placement, Cutout)> {
             collapse,
             light,
             bezel,
+            genlock,
+            border,
         },
     );
     let cutouts = [|_| Cutout::Whole, Cutout::Above, Cutout::Slit, Cutout::Disc, Cutout::Curtains];

@@ -7,6 +7,7 @@ mod effects;
 mod files;
 mod flashes;
 mod frames;
+mod genlock;
 mod golden;
 mod lessons;
 mod manual;
