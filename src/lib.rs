@@ -40,5 +40,5 @@ pub use cli::run;
 pub use load::{Assignment, Catalog, Recipe, Source};
 pub use monitor::{Canvas, Look};
 pub use render::{Probe, Renderer, View};
-pub use show::{Part, Show, UnknownName};
+pub use show::{Overrides, Part, Show, UnknownName};
 pub use sound::Stream;

@@ -4,7 +4,7 @@ use crate::effect::Trick;
 use crate::machine::{Breach, Frame, Model, Rack};
 use crate::math::Time;
 use crate::monitor::{Canvas, Look, Monitor};
-use crate::show::{Part, Show};
+use crate::show::{Moment, Overrides, Part, Show};
 pub use crate::xray::Probe;
 use crate::xray::Xray;
 
@@ -19,6 +19,15 @@ pub struct View {
     pub stays_in_part: bool,
     /// How long the song has played, if it plays on through the laps of a loop. The picture follows the hits there.
     pub song_time: Option<Time>,
+    /// The knobs that the viewer has turned.
+    pub overrides: Overrides,
+}
+
+impl View {
+    /// An instant as one of the parts sees it through this view.
+    pub(crate) fn moment<'a>(&'a self, show: &'a Show, part: &Part, time: Time) -> Moment<'a> {
+        show.moment(part, time).hearing(self.song_time).overridden(&self.overrides)
+    }
 }
 
 /// Machines and scratch space for one thread. It allocates nothing once warm, and remembers nothing.
@@ -34,12 +43,12 @@ pub struct Renderer {
 impl Renderer {
     /// Draws the show as it is at `time`.
     pub fn render(&mut self, show: &Show, time: Time, view: &View, canvas: &mut Canvas) {
-        if let Some(probe) = &view.xray {
-            let xray = self.xray.examine(show, time, view.song_time, probe, &mut self.rack, canvas.size());
+        if view.xray.is_some() {
+            let xray = self.xray.examine(show, time, view, &mut self.rack, canvas.size());
             return xray.show(view.look, &mut self.monitor, canvas);
         }
         let part = show.part_at(time);
-        let moment = |part| show.moment(part, time).hearing(view.song_time);
+        let moment = |part| view.moment(show, part, time);
         let mut scene = part.stage(&moment(part), &mut self.rack);
         if let Some((next, progress)) = show.joining_at(time).filter(|_| !view.stays_in_part) {
             scene = next.join().combine(scene, next.stage(&moment(next), &mut self.spare_rack), progress);
@@ -53,7 +62,7 @@ impl Renderer {
         let joining = show.joining_at(time).filter(|_| !view.stays_in_part).map(|(next, _)| (next, &self.spare_rack));
         let mut breaches = Vec::new();
         for (part, rack) in [(show.part_at(time), &self.rack)].into_iter().chain(joining) {
-            for (model, _) in part.screens_at(&show.moment(part, time).hearing(view.song_time)) {
+            for (model, _) in part.screens_at(&view.moment(show, part, time)) {
                 breaches.extend(rack.check(model).err().map(|breach| (part, model, breach)));
             }
         }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the pictures of docs/tricks.md. Needs ImageMagick, which takes them down to 256 colors.
+# Makes the pictures of docs/tricks.md and docs/x-ray.md. Needs ImageMagick, which takes them down to 256 colors.
 # RASTERLINE names the program; without it, this checkout is built.
 set -eu
 cd "$(dirname "$0")"
@@ -8,20 +8,22 @@ if [ -z "${RASTERLINE:-}" ]; then
     RASTERLINE=../../target/release/rasterline
 fi
 
-while read -r effect time; do
-    "$RASTERLINE" --effect "$effect" --at "$time" --xray --no-crt --size 1280x720 --force --export "xray-$effect.png" </dev/null
-    mogrify +dither -colors 256 -strip -define png:compression-level=9 -format png8 "xray-$effect.png"
-    mv "xray-$effect.png8" "xray-$effect.png"
+while read -r name effect time page; do
+    "$RASTERLINE" --effect "$effect" --at "$time" "$page" --no-crt --size 1280x720 --force --export "xray-$name.png" </dev/null
+    mogrify +dither -colors 256 -strip -define png:compression-level=9 -format png8 "xray-$name.png"
+    mv "xray-$name.png8" "xray-$name.png"
 done <<LIST
-starfield 7.3
-color-cycle 7.3
-chessboard 7.3
-sphere 7.3
-tunnel 120
-tunnel-pico8 26
-plasma 7.3
-splits 7.3
-dycp 4
-picture 4
-scroller 4
+starfield starfield 7.3 --xray
+color-cycle color-cycle 7.3 --xray
+chessboard chessboard 7.3 --xray
+sphere sphere 7.3 --xray
+tunnel tunnel 120 --xray
+tunnel-pico8 tunnel-pico8 26 --xray
+plasma plasma 7.3 --xray
+splits splits 7.3 --xray
+dycp dycp 4 --xray
+picture picture 4 --xray
+scroller scroller 4 --xray
+step chessboard 0 --step=3
+knobs chessboard 7.3 --knobs
 LIST

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::Parser;
+use clap::builder::ArgPredicate;
 use glam::UVec2;
 
 use crate::export::FrameRate;
@@ -23,6 +24,8 @@ const PLAYING: [&str; 11] =
     ["part", "effect", "at", "length", "looping", "mute", "fullscreen", "no_crt", "xray", "audio_offset", "export"];
 
 const WINDOW_ONLY: [&str; 3] = ["looping", "fullscreen", "audio_offset"];
+
+const WITHOUT_XRAY: [&str; 4] = ["list", "check", "native", "unpack"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,8 +74,16 @@ pub struct Args {
     #[arg(long, help_heading = HOW)]
     pub no_crt: bool,
     /// Show how each trick is done
-    #[arg(long, help_heading = HOW)]
+    #[arg(long, help_heading = HOW, default_value_if("step", ArgPredicate::IsPresent, "true"))]
+    #[arg(default_value_if("knobs", "true", "true"))]
     pub xray: bool,
+    /// Open the X-ray at this step of the trick, from 1
+    #[arg(long, value_name = "N", help_heading = HOW, conflicts_with_all = WITHOUT_XRAY, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..))]
+    pub step: Option<u8>,
+    /// Open the X-ray with every setting as a slider
+    #[arg(long, help_heading = HOW, conflicts_with_all = WITHOUT_XRAY)]
+    pub knobs: bool,
     /// Delay the picture by this many milliseconds, for Bluetooth sound
     #[arg(long, value_name = "MS", help_heading = HOW, allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(i64).range(-5000..=5000))]

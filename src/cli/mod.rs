@@ -84,6 +84,7 @@ fn load(args: &Args, recipe: &Recipe) -> Result<Show> {
         true => WrongCall(format!("{error:#}")).into(),
         false => error,
     })?;
+    args.ensure_step(&show)?;
     show.warnings().iter().for_each(|warning| warn(warning));
     Ok(show)
 }
@@ -140,19 +141,36 @@ impl Args {
             Some(end) => (Some(end - origin), format!("the show from {name} on")),
             None => (length, name),
         };
-        let at = self.at.unwrap_or_default();
+        let at = self.at.unwrap_or_else(|| self.opening_time(show));
         if let Some(length) = length.filter(|&length| at >= length) {
             refuse!("--at {at} is past the end: {name} is {length} long");
         }
         Ok((origin + at, length.map(|length| origin + length)))
     }
 
+    /// An effect may take a while to unfold, and its X-ray should not open on a blank screen.
+    fn opening_time(&self, show: &Show) -> Time {
+        let layers = show.parts()[0].layers.iter().filter(|_| self.xray && self.effect.is_some());
+        layers.map(|layer| layer.effect().telling_time()).max().unwrap_or_default()
+    }
+
+    fn ensure_step(&self, show: &Show) -> Result<()> {
+        let Some(step) = self.step else { return Ok(()) };
+        let part = show.part_at(self.range(show)?.0);
+        match part.layers.iter().map(|layer| layer.effect().steps().len()).max().unwrap_or(0) {
+            0 => refuse!("`{}` has no lesson in steps; try --effect chessboard --step 1", part.name()),
+            steps if steps < step.into() => refuse!("--step {step} is past the end: `{}` has {steps}", part.name()),
+            _ => Ok(()),
+        }
+    }
+
     fn view(&self) -> View {
+        let probe = self.step.map_or_else(Probe::default, |step| Probe::at_step(usize::from(step) - 1));
         View {
             look: if self.no_crt { Look::Sharp } else { Look::Crt },
-            xray: self.xray.then(Probe::default),
+            xray: self.xray.then_some(if self.knobs { probe.with_knobs() } else { probe }),
             stays_in_part: self.part.is_some() && (self.looping || self.export.is_some()),
-            song_time: None,
+            ..View::default()
         }
     }
 }

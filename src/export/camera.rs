@@ -12,6 +12,7 @@ use crate::show::Show;
 
 /// What an exported frame shows.
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "an export has only one")]
 pub enum Footage {
     /// The picture as a window would show it.
     Monitor {

@@ -97,7 +97,9 @@ impl TrackReader<'_> {
     pub fn tracks(self, table: &mut Table, knobs: &[Knob]) -> Result<Tracks> {
         let mut tracks = Vec::new();
         for (number, knob) in knobs.iter().enumerate() {
-            tracks.extend(table.read(knob.name, |value| self.track(value, knob))?.map(|track| (number, track)));
+            if let Some(value) = table.get(knob.name) {
+                tracks.push((number, Track { is_typed: value.is_typed(), ..self.track(value, knob)? }));
+            }
         }
         Ok(Tracks(tracks))
     }

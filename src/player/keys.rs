@@ -2,7 +2,9 @@
 
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-/// A way through the show, or down the picture.
+use crate::xray::Button;
+
+/// A way through the show, down the picture, or along a slider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Back = -1,
@@ -16,8 +18,10 @@ pub enum Control {
     Fullscreen,
     Screenshot,
     Pause,
-    /// A bar while playing, a frame while paused.
-    Step(Direction),
+    /// Turns a slider. With none to turn, it is a bar while playing and a frame while paused.
+    LeftRight(Direction),
+    /// Picks a slider, or else a part.
+    UpDown(Direction),
     Bar(Direction),
     Part(Direction),
     Rewind,
@@ -25,19 +29,30 @@ pub enum Control {
     Look,
     Help,
     Xray,
-    Trick,
+    /// One of the X-ray's buttons.
+    Push(Button),
+    PreviousStep,
+    NextLayer,
+    /// Gives the picked slider back to the show.
+    LetGo,
     Beam(Direction),
 }
 
 /// The key help, as keys and what they do.
-pub const HELP: [[&str; 2]; 14] = [
+pub const HELP: [[&str; 2]; 20] = [
     ["Space", "Pause"],
     ["←  →", "A bar back or on; a frame if paused"],
     ["↑  ↓", "Previous or next part"],
     ["Home", "From the top"],
     ["Tab", "X-ray: how the trick works"],
+    ["N  P", "The trick in steps: next, previous"],
+    ["K", "Knobs: every setting as a slider"],
+    ["L", "The next layer"],
     ["T", "Trick off and on"],
+    ["B", "A slow beam paints the frame"],
     ["Shift ↑  ↓", "Move the X-ray's beam"],
+    ["Drag", "Steer the picture"],
+    ["R  W", "Reset the knobs; write their lines"],
     ["F  F11", "Fullscreen"],
     ["C", "CRT look or sharp pixels"],
     ["M", "Mute"],
@@ -45,6 +60,24 @@ pub const HELP: [[&str; 2]; 14] = [
     ["Drop a file", "Your own picture, text or tune"],
     ["H  F1", "This list"],
     ["Esc  Q", "Quit"],
+];
+
+/// The letter keys, each with its place on a US keyboard.
+const LETTERS: [(char, KeyCode, Control); 14] = [
+    ('b', KeyCode::KeyB, Control::Push(Button::SlowBeam)),
+    ('c', KeyCode::KeyC, Control::Look),
+    ('f', KeyCode::KeyF, Control::Fullscreen),
+    ('h', KeyCode::KeyH, Control::Help),
+    ('k', KeyCode::KeyK, Control::Push(Button::Knobs)),
+    ('l', KeyCode::KeyL, Control::NextLayer),
+    ('m', KeyCode::KeyM, Control::Mute),
+    ('n', KeyCode::KeyN, Control::Push(Button::NextStep)),
+    ('p', KeyCode::KeyP, Control::PreviousStep),
+    ('q', KeyCode::KeyQ, Control::Quit),
+    ('r', KeyCode::KeyR, Control::Push(Button::Reset)),
+    ('s', KeyCode::KeyS, Control::Screenshot),
+    ('t', KeyCode::KeyT, Control::Push(Button::Trick)),
+    ('w', KeyCode::KeyW, Control::Push(Button::WriteLines)),
 ];
 
 impl Control {
@@ -61,12 +94,15 @@ impl Control {
             Key::Named(NamedKey::Space) => Self::Pause,
             Key::Named(NamedKey::ArrowLeft) if shift => Self::Bar(Back),
             Key::Named(NamedKey::ArrowRight) if shift => Self::Bar(Forward),
-            Key::Named(NamedKey::ArrowLeft) => Self::Step(Back),
-            Key::Named(NamedKey::ArrowRight) => Self::Step(Forward),
+            Key::Named(NamedKey::ArrowLeft) => Self::LeftRight(Back),
+            Key::Named(NamedKey::ArrowRight) => Self::LeftRight(Forward),
             Key::Named(NamedKey::ArrowUp) if shift => Self::Beam(Back),
             Key::Named(NamedKey::ArrowDown) if shift => Self::Beam(Forward),
-            Key::Named(NamedKey::ArrowUp | NamedKey::PageUp) => Self::Part(Back),
-            Key::Named(NamedKey::ArrowDown | NamedKey::PageDown) => Self::Part(Forward),
+            Key::Named(NamedKey::ArrowUp) => Self::UpDown(Back),
+            Key::Named(NamedKey::ArrowDown) => Self::UpDown(Forward),
+            Key::Named(NamedKey::PageUp) => Self::Part(Back),
+            Key::Named(NamedKey::PageDown) => Self::Part(Forward),
+            Key::Named(NamedKey::Delete | NamedKey::Backspace) => Self::LetGo,
             Key::Named(NamedKey::Home) => Self::Rewind,
             Key::Named(NamedKey::Tab) => Self::Xray,
             Key::Named(NamedKey::F1) => Self::Help,
@@ -74,13 +110,7 @@ impl Control {
             Key::Character(text) => match letter(text, place)? {
                 'q' => Self::Quit,
                 _ if is_chord => return None,
-                'c' => Self::Look,
-                'f' => Self::Fullscreen,
-                'h' => Self::Help,
-                'm' => Self::Mute,
-                's' => Self::Screenshot,
-                't' => Self::Trick,
-                _ => return None,
+                letter => LETTERS.into_iter().find(|&(own, ..)| own == letter)?.2,
             },
             _ => return None,
         })
@@ -88,7 +118,7 @@ impl Control {
 
     /// Whether holding the key does it again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Step(_) | Self::Bar(_) | Self::Part(_) | Self::Beam(_))
+        matches!(self, Self::LeftRight(_) | Self::UpDown(_) | Self::Bar(_) | Self::Part(_) | Self::Beam(_))
     }
 }
 
@@ -99,9 +129,7 @@ fn letter(text: &str, place: PhysicalKey) -> Option<char> {
     if typed <= LATIN_END {
         return Some(typed.to_ascii_lowercase());
     }
-    use KeyCode::{KeyC, KeyF, KeyH, KeyM, KeyQ, KeyS, KeyT};
-    let places = [(KeyC, 'c'), (KeyF, 'f'), (KeyH, 'h'), (KeyM, 'm'), (KeyQ, 'q'), (KeyS, 's'), (KeyT, 't')];
-    places.into_iter().find(|(code, _)| place == *code).map(|(_, letter)| letter)
+    LETTERS.into_iter().find(|&(_, code, _)| place == code).map(|(letter, ..)| letter)
 }
 
 #[cfg(test)]

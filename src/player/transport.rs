@@ -29,6 +29,8 @@ pub struct Transport {
     show: Arc<Show>,
     clock: Clock,
     repeat: Repeat,
+    /// Whether the part repeats for now, whatever `repeat` says.
+    holds_part: bool,
     lap: Option<Lap>,
     /// The position at which `--length` runs out. A seek moves it along.
     stop: Option<Time>,
@@ -44,7 +46,8 @@ impl Transport {
             (true, Some(_)) => Repeat::Part,
         };
         let stop = options.length.map(|length| options.start + length);
-        let mut transport = Self { show, clock: Clock::at(options.start), repeat, lap: None, stop, paused: false };
+        let mut transport =
+            Self { show, clock: Clock::at(options.start), repeat, holds_part: false, lap: None, stop, paused: false };
         transport.seek_near(options.start, options.part.as_deref());
         transport
     }
@@ -119,6 +122,16 @@ impl Transport {
         }
     }
 
+    /// Has the part repeat, or ends that. Returns whether the music has to be cued anew.
+    pub fn hold_part(&mut self, holds_part: bool) -> bool {
+        let was_held = std::mem::replace(&mut self.holds_part, holds_part);
+        let changes_lap = was_held != holds_part && self.repeat != Repeat::Part && self.show.length().is_some();
+        if changes_lap {
+            self.seek(self.time());
+        }
+        changes_lap
+    }
+
     /// Goes to a time in the show, or as near as there is one.
     pub fn seek(&mut self, time: Time) {
         self.seek_near(time, None);
@@ -168,7 +181,8 @@ impl Transport {
         let here = self.show.part_at(time);
         let named = name.filter(|name| *name != here.name()).and_then(|name| self.show.part_named(name).ok());
         let part = named.unwrap_or(here);
-        self.lap = self.show.length().and_then(|length| match self.repeat {
+        let repeat = if self.holds_part { Repeat::Part } else { self.repeat };
+        self.lap = self.show.length().and_then(|length| match repeat {
             Repeat::Nothing => None,
             Repeat::Show => Some(Lap { start: Time::ZERO, length }),
             Repeat::Part => Some(Lap { start: part.start(), length: part.length() }),

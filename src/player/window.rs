@@ -109,15 +109,14 @@ impl PlayerWindow {
                 deck.point(Some((DVec2::new(position.x, position.y) / zoom).as_ivec2()), now);
             }
             WindowEvent::CursorLeft { .. } => deck.point(None, now),
-            WindowEvent::MouseInput { button: MouseButton::Left, state: ElementState::Released, .. } => deck.release(),
-            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !deck.press(now) => self.click(now),
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => self.use_button(state, deck, now),
             WindowEvent::MouseWheel { delta, .. } => {
                 let up = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => f64::from(lines),
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y,
                 };
                 if up != 0.0 {
-                    deck.act(Control::Beam(if up > 0.0 { Direction::Back } else { Direction::Forward }), now);
+                    deck.roll(if up > 0.0 { Direction::Back } else { Direction::Forward });
                 }
             }
             WindowEvent::DroppedFile(path) => deck.drop_file(path, now),
@@ -131,9 +130,15 @@ impl PlayerWindow {
             .filter(|control| event.state.is_pressed() && (!event.repeat || control.repeats()))
     }
 
-    fn click(&mut self, now: Instant) {
-        if self.last_click.replace(now).is_some_and(|last| now - last < DOUBLE_CLICK) {
+    /// Two clicks on the picture go fullscreen. A drag, or a press on anything else, is no such click.
+    fn use_button(&mut self, state: ElementState, deck: &mut Deck, now: Instant) {
+        let is_used = if state.is_pressed() { deck.press(now) } else { deck.release() };
+        if is_used {
             self.last_click = None;
+        } else if state.is_pressed() && self.last_click.replace(now).is_some_and(|last| now - last < DOUBLE_CLICK) {
+            self.last_click = None;
+            // The picture is about to move under the mouse, which must not steer it.
+            deck.release();
             self.toggle_fullscreen();
         }
     }

@@ -12,7 +12,6 @@ use crate::machine::{Machine, Model, Mounted, Rack};
 use crate::math::{Bars, Fixed, Time};
 
 /// Any [`Effect`], whatever its machine and its settings.
-#[allow(dead_code, reason = "the X-ray does not show steps and formulas yet")]
 pub trait Drawing: Send + Sync {
     /// The machine that it runs on.
     fn model(&self) -> Model;
@@ -30,19 +29,23 @@ pub trait Drawing: Send + Sync {
     fn telling_time(&self) -> Time;
     /// See [`Effect::steps`].
     fn steps(&self) -> &'static [Step];
+    /// How far the knob of that number moves in a second when it is left alone.
+    fn speed(&self, knob: usize) -> Fixed;
+    /// The value that it is drawn with.
+    fn value(&self, layer: &Layer, moment: &Moment, extent: Extent, knob: usize) -> Fixed;
     /// See [`Effect::insight`].
-    fn insight(&self, tracks: &Tracks, moment: &Moment, extent: Extent) -> Insight;
+    fn insight(&self, layer: &Layer, moment: &Moment, extent: Extent) -> Insight;
     /// See [`Effect::explain`].
     fn explain(
         &self,
-        tracks: &Tracks,
+        layer: &Layer,
         moment: &Moment,
         extent: Extent,
         pixel: UVec2,
         formula: &mut Formula,
     ) -> Option<u8>;
     /// Draws a moment.
-    fn draw(&self, tracks: &Tracks, moment: &Moment, extent: Extent, rack: &mut Rack);
+    fn draw(&self, layer: &Layer, moment: &Moment, extent: Extent, rack: &mut Rack);
 }
 
 impl<E: Effect<Machine: Mounted>> Drawing for E {
@@ -78,8 +81,17 @@ impl<E: Effect<Machine: Mounted>> Drawing for E {
         Effect::steps(self)
     }
 
-    fn insight(&self, tracks: &Tracks, moment: &Moment, extent: Extent) -> Insight {
-        match directed(self, tracks, moment, extent) {
+    fn speed(&self, knob: usize) -> Fixed {
+        let value_at = |time| self.settings_at(E::TELLING_TIME + time).get(knob);
+        (value_at(Time::from_seconds(1)) - value_at(Time::ZERO)).abs()
+    }
+
+    fn value(&self, layer: &Layer, moment: &Moment, extent: Extent, knob: usize) -> Fixed {
+        directed(self, layer, moment, extent).0.get(knob)
+    }
+
+    fn insight(&self, layer: &Layer, moment: &Moment, extent: Extent) -> Insight {
+        match directed(self, layer, moment, extent) {
             (settings, Extent::Whole(trick)) => Effect::insight(self, &settings, trick),
             (settings, Extent::Step(_)) => Effect::insight(self, &settings, Trick::On),
         }
@@ -87,34 +99,36 @@ impl<E: Effect<Machine: Mounted>> Drawing for E {
 
     fn explain(
         &self,
-        tracks: &Tracks,
+        layer: &Layer,
         moment: &Moment,
         extent: Extent,
         pixel: UVec2,
         formula: &mut Formula,
     ) -> Option<u8> {
-        let (settings, extent) = directed(self, tracks, moment, extent);
+        let (settings, extent) = directed(self, layer, moment, extent);
         Effect::explain(self, &settings, extent, pixel.to_array().map(|place| place as usize), formula)
     }
 
-    fn draw(&self, tracks: &Tracks, moment: &Moment, extent: Extent, rack: &mut Rack) {
+    fn draw(&self, layer: &Layer, moment: &Moment, extent: Extent, rack: &mut Rack) {
         let machine = E::Machine::in_rack(rack);
-        match directed(self, tracks, moment, extent) {
+        match directed(self, layer, moment, extent) {
             (settings, Extent::Whole(trick)) => Effect::draw(self, &settings, trick, machine),
             (settings, Extent::Step(step)) => self.draw_step(step, &settings, machine),
         }
     }
 }
 
-/// An effect's settings at a moment, and the nearest to `extent` that it can draw. The whole effect has its own
-/// settings wherever `tracks` do not say otherwise. A step has only its own.
-fn directed<E: Effect>(effect: &E, tracks: &Tracks, moment: &Moment, extent: Extent) -> (E::Settings, Extent) {
+/// An effect's settings at a moment, and the nearest to `extent` that it can draw. The layer's tracks count over the
+/// effect's own settings, and the viewer's knobs over both. A step leaves out the tracks that the show has written.
+fn directed<E: Effect>(effect: &E, layer: &Layer, moment: &Moment, extent: Extent) -> (E::Settings, Extent) {
     let (time, extent) = (moment.elapsed().max(Time::ZERO), extent.among(effect.steps()));
-    let settings = match extent {
-        Extent::Whole(_) => tracks.apply(effect.settings_at(time), moment),
-        Extent::Step(step) => effect.step_settings(step, time),
+    let (settings, step) = match extent {
+        Extent::Whole(_) => (layer.tracks.apply(effect.settings_at(time), moment), None),
+        Extent::Step(step) => {
+            (layer.tracks.apply_if(|track| track.is_typed, effect.step_settings(step, time), moment), Some(step))
+        }
     };
-    (settings, extent)
+    (moment.overrides().apply(layer.name, step, settings), extent)
 }
 
 /// An effect, when it is on, and how its settings move.
@@ -138,7 +152,22 @@ impl Layer {
 
     /// Draws over what its machine holds.
     pub fn draw(&self, moment: &Moment, extent: impl Into<Extent>, rack: &mut Rack) {
-        self.effect.draw(&self.tracks, moment, extent.into(), rack);
+        self.effect.draw(self, moment, extent.into(), rack);
+    }
+
+    /// The value that its knob of that number is drawn with.
+    pub fn value(&self, knob: usize, moment: &Moment, extent: Extent) -> Fixed {
+        self.effect.value(self, moment, extent, knob)
+    }
+
+    /// See [`Effect::insight`].
+    pub fn insight(&self, moment: &Moment, extent: Extent) -> Insight {
+        self.effect.insight(self, moment, extent)
+    }
+
+    /// See [`Effect::explain`].
+    pub fn explain(&self, moment: &Moment, extent: Extent, pixel: UVec2, formula: &mut Formula) -> Option<u8> {
+        self.effect.explain(self, moment, extent, pixel, formula)
     }
 }
 

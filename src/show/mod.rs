@@ -5,6 +5,7 @@ mod follow;
 mod join;
 mod layer;
 mod moment;
+mod overrides;
 mod part;
 mod track;
 
@@ -14,6 +15,7 @@ pub use follow::{Follow, Followed, Response};
 pub use join::{Join, JoinStyle};
 pub use layer::{Drawing, Layer};
 pub use moment::Moment;
+pub use overrides::{Override, Overrides};
 pub use part::{Dolly, Part, TimedCaption};
 pub use track::{Curve, Ease, Key, Oscillation, Track, Tracks};
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Overrides;
 use crate::math::{Bars, BeatMap, Time};
 use crate::sound::Soundtrack;
 
@@ -16,17 +17,29 @@ pub struct Moment<'a> {
     pub(super) song_time: Time,
     pub(super) beats: &'a BeatMap,
     pub(super) soundtrack: &'a Soundtrack,
+    overrides: &'a Overrides,
 }
 
 impl<'a> Moment<'a> {
     pub(super) fn new(time: Time, part_start: Time, beats: &'a BeatMap, soundtrack: &'a Soundtrack) -> Self {
         let [steady, steady_start] = [time, part_start].map(|time| beats.to_steady(time));
-        Self { elapsed: time - part_start, steady, steady_start, song_time: time, beats, soundtrack }
+        let (elapsed, overrides) = (time - part_start, &Overrides::NONE);
+        Self { elapsed, steady, steady_start, song_time: time, beats, soundtrack, overrides }
     }
 
     /// The same place in the show on a later lap, if the song has played on to `song_time`.
     pub fn hearing(self, song_time: Option<Time>) -> Self {
         Self { song_time: song_time.unwrap_or(self.song_time), ..self }
+    }
+
+    /// The same with the knobs that the viewer has turned.
+    pub fn overridden(self, overrides: &'a Overrides) -> Self {
+        Self { overrides, ..self }
+    }
+
+    /// Those knobs.
+    pub fn overrides(&self) -> &'a Overrides {
+        self.overrides
     }
 
     /// The time since the part began. It is negative while the part's join is under way.

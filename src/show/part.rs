@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Join, Layer, Moment, Tracks};
-use crate::effect::{Insight, Trick};
+use crate::effect::Trick;
 use crate::machine::{Model, Rack};
 use crate::math::{Bars, Fixed, Time};
 use crate::monitor::{Align, Beam, Caption, CaptionPlacement, Cutout, Placement, Scene, Screen};
@@ -110,12 +110,6 @@ impl Part {
     pub(crate) fn run(&self, model: Model, moment: &Moment, trick: Trick, rack: &mut Rack) {
         rack.run(model, |rack| self.layers_at(model, moment).for_each(|layer| layer.draw(moment, trick, rack)));
         rack.amiga.hold_samples(moment.soundtrack.sample_bytes(moment.steady));
-    }
-
-    /// What a machine's top layer tells the X-ray.
-    pub(crate) fn insight(&self, model: Model, moment: &Moment, trick: Trick) -> Insight {
-        let top = self.layers_at(model, moment).last();
-        top.map(|layer| layer.effect.insight(&layer.tracks, moment, trick.into())).unwrap_or_default()
     }
 
     /// Runs every machine that can be seen, and sets its screen in a scene with the part's beam and captions.

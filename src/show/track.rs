@@ -97,6 +97,8 @@ pub struct Track {
     pub follow: Option<Follow>,
     /// Where the steady rate, the wave and the bounce pass through zero.
     pub start: Bars,
+    /// Whether it was typed on the command line, and not written in the show.
+    pub is_typed: bool,
 }
 
 impl Track {
@@ -120,8 +122,13 @@ pub struct Tracks(pub Vec<(usize, Track)>);
 
 impl Tracks {
     /// Turns the knobs that have tracks, and leaves the others as they are.
-    pub fn apply<S: Settings>(&self, mut settings: S, moment: &Moment) -> S {
-        for (knob, track) in &self.0 {
+    pub fn apply<S: Settings>(&self, settings: S, moment: &Moment) -> S {
+        self.apply_if(|_| true, settings, moment)
+    }
+
+    /// The same with only some of the tracks.
+    pub fn apply_if<S: Settings>(&self, counts: impl Fn(&Track) -> bool, mut settings: S, moment: &Moment) -> S {
+        for (knob, track) in self.0.iter().filter(|(_, track)| counts(track)) {
             settings.set(*knob, track.at(moment));
         }
         settings

@@ -2,6 +2,7 @@
 
 mod art;
 mod consoles;
+mod knobs;
 mod monitor;
 mod pictures;
 mod reference;

@@ -12,11 +12,13 @@ use crate::monitor::{ACCENT, ALARM, Canvas, Cutout, Look, Monitor, Placement, Re
 use crate::palette::{Rgb, Rgba};
 use crate::render::{Probe, Renderer, View};
 use crate::show::Show;
-use crate::xray::Lens;
 use crate::xray::layout::{self, Zoom};
+use crate::xray::{Lens, Touch};
 
 const SIZE: UVec2 = UVec2::new(1920, 1080);
 const SMALL: UVec2 = UVec2::new(640, 360);
+/// The lesson under the picture.
+const WORDS: Rect = Rect::new(0, 230, 350, 90);
 /// Late enough for the tunnel to have its top layer.
 const TIME: Time = Time::from_millis(44_300);
 
@@ -59,10 +61,11 @@ fn xray(renderer: &mut Renderer, show: &Show, time: Time, probe: Probe, size: UV
 
 /// The probe after the mouse has passed these points, and keys have then moved the beam by `rows`.
 fn probing(show: &Show, time: Time, size: UVec2, points: &[IVec2], rows: i32) -> Probe {
-    let mut probe = Probe::default();
-    points.iter().for_each(|point| probe.point(point.as_uvec2(), show, time, size));
-    probe.move_beam(rows, show, time, size);
-    probe
+    let mut view = View { xray: Some(Probe::default()), ..View::default() };
+    let mut touch = Touch { view: &mut view, show, time, canvas: size };
+    points.iter().for_each(|&point| touch.point(point));
+    touch.move_beam(rows);
+    view.xray.unwrap()
 }
 
 /// The canvas pixel in the middle of a machine's pixel.
@@ -159,7 +162,7 @@ fn pointing_at_a_color_a_plane_or_a_layer_lights_up_its_pixels() {
     for (name, register) in [("color-cycle", 25), ("sphere", 0), ("tunnel", 13), ("tunnel-pico8", 0), ("splits", 1)] {
         assert_lights(name, layout::swatch(register).corner, |index| usize::from(index) == register);
     }
-    assert_lights("color-cycle", IVec2::new(400, 180), |index| index & 4 != 0);
+    assert_lights("color-cycle", IVec2::new(400, 170), |index| index & 4 != 0);
     assert_lights("tunnel", IVec2::new(560, 120), |index| index >= 12);
 }
 
@@ -195,16 +198,35 @@ fn in_the_finale_it_follows_the_screen_that_is_pointed_at() {
 }
 
 #[test]
-fn pointing_at_a_layer_opens_its_lesson() {
+fn pointing_at_a_layer_shows_its_lesson() {
     let (show, renderer) = (effect("color-cycle"), &mut Renderer::default());
-    let mut words = |points: &[IVec2]| {
-        xray(renderer, &show, TIME, probing(&show, TIME, SMALL, points, 0), SMALL).crop(Rect::new(0, 230, 350, 90))
-    };
+    let mut words =
+        |points: &[IVec2]| xray(renderer, &show, TIME, probing(&show, TIME, SMALL, points, 0), SMALL).crop(WORDS);
     let (own, first_tab) = (words(&[]), layout::TABS.corner + 4);
     assert!(words(&[first_tab]) == own);
     let second_tab = first_tab + IVec2::X * 62;
-    let other = words(&[second_tab]);
-    assert!(other != own && words(&[second_tab, IVec2::ZERO]) == other);
+    assert!(words(&[second_tab]) != own);
+    // The way from the picture to the sliders leads over the tabs.
+    assert!(words(&[second_tab, IVec2::ZERO]) == own);
+}
+
+#[test]
+fn pointing_at_the_floor_gives_its_formula_and_at_the_sky_its_lesson() {
+    let (show, renderer) = (effect("chessboard"), &mut Renderer::default());
+    let [away, sky, floor, beside] = [None, Some((300, 20)), Some((300, 200)), Some((400, 200))].map(|pixel| {
+        let pointer = pixel.map(|pixel| middle_of(pixel.into(), Model::Amiga, SMALL));
+        xray(renderer, &show, TIME, probing(&show, TIME, SMALL, pointer.as_slice(), 0), SMALL).crop(WORDS)
+    });
+    assert!(away == sky && floor != away && beside != away && floor != beside);
+}
+
+#[test]
+fn a_plane_without_bits_takes_no_room() {
+    // The floor has four planes, and bits in two. The fourth would begin here.
+    let (show, place) = (effect("chessboard"), Rect::new(508, 150, 8, 100));
+    let picture = xray(&mut Renderer::default(), &show, TIME, Probe::default(), SMALL);
+    assert!(picture.crop(place).iter().all(|&color| color == picture.at(IVec2::ZERO)));
+    assert_lights("chessboard", IVec2::new(400, 250), |index| index & 2 != 0);
 }
 
 #[test]

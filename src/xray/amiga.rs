@@ -1,11 +1,13 @@
 //! The Amiga's inspector: bitplanes out of chip memory, and the copper list run once more.
 
+use arrayvec::ArrayVec;
 use glam::{IVec2, UVec2};
 
 use super::Subject;
 use super::colors::{self, Lens};
-use super::layout::LINE;
+use super::layout::{Grid, LINE};
 use super::page::{FAINT, MUTED, NIGHT, Page, SIGNAL, WELL, blend};
+use crate::effect::Exhibit;
 use crate::machine::Palette;
 use crate::machine::amiga::{
     Amiga, ColorRegister, Copper, FIRST_LINE, Instruction, LineWork, Mode, ROWS, Register, Registers, Resolution,
@@ -15,7 +17,12 @@ use crate::palette::{AmigaColor, Rgb};
 
 /// A plane's thumbnail has a pixel for every four of a hires row, on every other row.
 const THUMBNAIL: UVec2 = UVec2::new(160, ROWS as u32 / 2);
-const PLANE: IVec2 = IVec2::new(78, 60);
+/// The most that it takes of the page.
+const PLANE: IVec2 = IVec2::new(144, 108);
+/// What the planes take of the panel's width, beside the copper.
+const PLANES_WIDTH: i32 = 159;
+/// An instruction's width, without its meaning.
+const INSTRUCTION: i32 = 105;
 /// The most moves that fit before a row.
 const MOST_MOVES: i32 = 15;
 
@@ -50,31 +57,46 @@ pub fn inspect(page: &mut Page, mut room: Rect, amiga: &Amiga, subject: &Subject
         let register = Register::color(ColorRegister::new(number));
         write!(f, "{register} = ${:03x}", trace.registers.get(register))
     });
-    let left = room.take_left(2 * PLANE.x + 3);
-    room.take_left(8);
-    copper_list(page, room, amiga.copper_list(), work);
     if let Some(gutter) = subject.gutter {
         moves_by_row(page, gutter, amiga.copper_list(), &trace, subject.row);
     }
-    planes(page, left, amiga, &trace, subject.row).or(color_lens)
+    let mut plane_lens = None;
+    match subject.exhibit {
+        Some(Exhibit::Colors) => colors::brightness(page, room, subject, mode.registers()),
+        Some(Exhibit::Memory) => plane_lens = planes(page, room, amiga, &trace, subject.row),
+        Some(Exhibit::Timing) => _ = copper_list(page, room, amiga.copper_list(), work),
+        None => {
+            let mut both = room.take_top(room.size.y - LINE - 2);
+            plane_lens = planes(page, both.take_left(PLANES_WIDTH), amiga, &trace, subject.row);
+            both.take_left(both.size.x - INSTRUCTION);
+            if let Some(register) = copper_list(page, both, amiga.copper_list(), work) {
+                let corner = page.text(room.corner, PAPER, register);
+                page.text(corner, MUTED, format_args!(" sets {}.", meaning(register)));
+            }
+        }
+    }
+    plane_lens.or(color_lens)
 }
 
+/// The planes that have any bit set.
 fn planes(page: &mut Page, mut room: Rect, amiga: &Amiga, trace: &CopperTrace, beam_row: usize) -> Option<Lens> {
-    let mode = trace.rows[beam_row].1;
-    let resolution = if mode.resolution == Resolution::Hires { "hires" } else { "lores" };
-    let grid = page.section(&mut room, 0, "Bitplanes", format_args!("{} in {resolution}", mode.planes));
+    const CAPTION: i32 = 12;
+    let has_bits = |&plane: &usize| {
+        let mut fetched = trace.rows.iter().enumerate().filter(|(_, (_, mode))| plane < mode.planes);
+        fetched.any(|(row, (_, mode))| amiga.plane_window(plane, row, mode.resolution).iter().any(|&byte| byte != 0))
+    };
+    let used: ArrayVec<_, 6> = (0..6).filter(has_bits).collect();
+    let fetched = trace.rows.iter().map(|(_, mode)| mode.planes).max().unwrap_or(0);
+    let resolution = if trace.rows[beam_row].1.resolution == Resolution::Hires { "hires" } else { "lores" };
+    let note = format_args!("{} of {fetched} used, {resolution}", used.len());
+    let corner = page.section(&mut room, 0, "Bitplanes", note).corner;
+    let grid = Grid::new(room.size - IVec2::Y * (CAPTION - 3), used.len() as i32, PLANE, IVec2::new(3, CAPTION));
     // One lone bit, such as a star, has to show among the eight of a thumbnail's pixel.
     let shades: Palette =
         (0..=8).map(|bits| blend(WELL, SIGNAL, if bits == 0 { 0 } else { 76 + 180 * bits / 8 })).collect();
     let mut lens = None;
-    for plane in 0..6 {
-        let cell = IVec2::new(plane as i32 % 2, plane as i32 / 2);
-        let place = Rect { corner: grid.corner + cell * (PLANE + IVec2::new(3, 15)), size: PLANE };
-        if trace.rows.iter().all(|(_, mode)| mode.planes <= plane) {
-            page.frame(place.grown(-1), WELL);
-            page.caption(place, FAINT, format_args!("plane {}: off", plane + 1));
-            continue;
-        }
+    for (number, plane) in (0..).zip(used) {
+        let place = grid.place(corner, number);
         let is_pointed_at = page.is_pointed_at(place);
         page.caption(
             place,
@@ -121,7 +143,23 @@ fn color_of(instruction: Instruction) -> Option<Rgb> {
     register.as_color().map(|_| AmigaColor::new(word.into()).rgb())
 }
 
-fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &LineWork) {
+/// What a register sets, in a few words.
+fn meaning(register: Register) -> &'static str {
+    match register {
+        Register::DDFSTRT => "where on a line fetching starts",
+        Register::DDFSTOP => "where on a line fetching stops",
+        Register::BPLCON0 => "resolution and number of planes",
+        Register::BPLCON1 => "the scroll by single pixels",
+        Register::BPL1MOD => "bytes skipped in odd planes",
+        Register::BPL2MOD => "bytes skipped in even planes",
+        _ if register.as_color().is_some() => "a color: red, green, blue",
+        _ => "half the address of a plane",
+    }
+}
+
+/// Lists the instructions around the beam, with their meanings if there is room. Returns the register that most wants
+/// explaining: the one that is pointed at, or else the first in the chip.
+fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &LineWork) -> Option<Register> {
     let mut meter = page.section(&mut room, 6, "Copper", format_args!("{} long", list.len()));
     for slot in 0..work.allowance {
         page.fill(meter.take_left(6), if slot < work.moves { ACCENT } else { FAINT });
@@ -131,7 +169,7 @@ fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &Lin
     let caption = page.text(caption, ACCENT, work.moves);
     page.text(caption, MUTED, format_args!(" of {} moves used", work.allowance));
 
-    let lines = (room.size.y / LINE) as usize;
+    let (lines, mut listed) = ((room.size.y / LINE) as usize, ArrayVec::<_, 32>::new());
     let first = work.instructions.start.saturating_sub(lines.saturating_sub(work.instructions.len()) / 2);
     for (number, &instruction) in list.iter().enumerate().skip(first.min(list.len().saturating_sub(lines))).take(lines)
     {
@@ -157,11 +195,15 @@ fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &Lin
                 page.text(line.corner + IVec2::X * 5, ink, register);
                 page.text(line.corner + IVec2::X * 58, ink, format_args!("${word:04x}"));
                 if let Some(color) = color_of(instruction) {
-                    colors::chip(page, IVec2::new(line.end().x - 9, line.corner.y), color, "");
+                    colors::chip(page, line.corner + IVec2::X * (INSTRUCTION - 9), color, "");
+                } else if line.size.x > INSTRUCTION {
+                    page.text(line.corner + IVec2::X * (INSTRUCTION - 8), MUTED, meaning(register));
                 }
+                listed.push((!page.is_pointed_at(line), register));
             }
         }
     }
+    listed.into_iter().min().map(|(_, register)| register)
 }
 
 /// Beside each row of the picture: a tick if the copper waited for it, then each move in the color that it wrote.

@@ -4,9 +4,9 @@ use glam::{IVec2, UVec2};
 
 use super::Subject;
 use super::colors::{self, Lens};
-use super::layout::LINE;
+use super::layout::{Grid, LINE};
 use super::page::{FAINT, NIGHT, Page, SIGNAL, WELL};
-use crate::effect::Excerpt;
+use crate::effect::{Excerpt, Exhibit};
 use crate::machine::atari_st::FrameBank;
 use crate::machine::{AtariSt, Model, Palette};
 use crate::monitor::{ACCENT, PAPER, Rect};
@@ -23,32 +23,31 @@ pub fn inspect(page: &mut Page, mut room: Rect, st: &AtariSt, subject: &Subject)
         write!(f, "${:06x} = ${}", 0xff_8240 + 2 * register, st.palette[register])
     });
     colors::levels(page, &mut room, st.palette.map(StColor::levels), StColor::FULL);
-    let excerpt = subject.insight.excerpt;
+    if subject.exhibit.is_some_and(|only| only != Exhibit::Memory) {
+        return lens;
+    }
+    let (excerpt, has_map) = (subject.insight.excerpt, subject.exhibit.is_none() || subject.insight.excerpt.is_none());
     if let Some((shown, bank)) = excerpt.and_then(|shown| Some((shown, st.banks().get(shown.bank)?))) {
         let note = format_args!("copying {} of {}, from row {} down", shown.frame + 1, bank.frames(), shown.top);
-        let height = room.size.y - MAP_HEIGHT - 3 * LINE - 13;
+        let height = room.size.y - LINE - 6 - if has_map { MAP_HEIGHT + 2 * LINE + 7 } else { 0 };
         let grid = page.section(&mut room, height, "Frames", note);
         frames(page, grid, bank, shown, subject.frame.row(subject.row).1);
     }
-    memory(page, room, st, excerpt);
+    if has_map {
+        memory(page, room, st, excerpt);
+    }
     lens
 }
 
 fn frames(page: &mut Page, room: Rect, bank: &FrameBank, shown: Excerpt, palette: &Palette) {
     let count = bank.frames().min(MOST_FRAMES) as i32;
     let shape = IVec2::new((Model::AtariSt.pixel_aspect() * bank.width() as i32).round(), bank.height() as i32);
-    let size_in = |columns: i32| {
-        let cell = (room.size + GAP) / IVec2::new(columns, (count + columns - 1) / columns) - GAP;
-        cell.min(IVec2::new(cell.y * shape.x / shape.y, cell.x * shape.y / shape.x))
-    };
-    let columns = (1..=count).max_by_key(|&columns| size_in(columns).x).unwrap_or(1);
-    let size = size_in(columns).min(shape);
-    let grid = (size + GAP) * IVec2::new(columns, (count + columns - 1) / columns) - GAP;
-    let corner = room.corner + (room.size - grid) / 2;
+    let grid = Grid::new(room.size, count, shape, GAP);
+    let (corner, size) = (room.corner + (room.size - grid.size) / 2, grid.cell);
     let step = (bank.width() / size.x.max(1) as usize).max(if bank.width() < AtariSt::WIDTH { 1 } else { 2 });
     let samples = UVec2::new((bank.width() / step) as u32, bank.height().div_ceil(step) as u32);
     for frame in 0..count {
-        let place = Rect { corner: corner + (size + GAP) * IVec2::new(frame % columns, frame / columns), size };
+        let place = grid.place(corner, frame);
         let is_shown = frame as usize == shown.frame;
         if is_shown {
             page.frame(place, ACCENT);

@@ -79,6 +79,22 @@ pub(super) fn levels(page: &mut Page, room: &mut Rect, levels: [[u8; 3]; 16], fu
     room.take_top(HEIGHT + 2);
 }
 
+/// Charts the first `count` registers as bars of their own color, so that a light is seen to pass along them.
+pub(super) fn brightness(page: &mut Page, mut room: Rect, subject: &Subject, count: usize) {
+    const HEIGHT: i32 = 100;
+    let chart = page.section(&mut room, HEIGHT, "Brightness", "of each register");
+    let (palette, pitch) = (subject.frame.row(subject.row).1, chart.size.x / count as i32);
+    page.fill(chart, WELL);
+    for register in 0..count {
+        let (color, x) = (palette.get(register), chart.corner.x + (chart.size.x % pitch) / 2 + register as i32 * pitch);
+        let height = 2 + i32::from(color.luma()) * (HEIGHT - 2) / 255;
+        page.fill(Rect::new(x, chart.end().y - height, pitch - 1, height), color);
+        if register % 4 == 0 {
+            page.caption(Rect { corner: chart.corner.with_x(x), ..chart }, MUTED, register);
+        }
+    }
+}
+
 /// Writes a name after a dab of its color, and returns the corner for the next.
 pub(super) fn chip(page: &mut Page, corner: IVec2, color: Rgb, name: impl fmt::Display) -> IVec2 {
     let chip = Rect::new(corner.x + 1, corner.y + 4, 5, 5);

@@ -6,6 +6,7 @@ use super::Subject;
 use super::colors::{self, Lens};
 use super::layout::{self, LINE};
 use super::page::{FAINT, MUTED, NIGHT, Page, blend, ink_on};
+use crate::effect::Exhibit;
 use crate::machine::{Palette, Pico8, Tic80};
 use crate::monitor::{ACCENT, Rect};
 use crate::palette::Tic80Color;
@@ -67,6 +68,23 @@ pub fn inspect_pico8(page: &mut Page, mut room: Rect, pico: &Pico8, subject: &Su
 }
 
 fn screen(page: &mut Page, mut room: Rect, vram: &Vram, subject: &Subject) -> Option<Lens> {
+    match subject.exhibit {
+        None => {
+            let lens = layers(page, &mut room, vram, subject);
+            dump(page, room, vram, subject);
+            lens
+        }
+        Some(Exhibit::Memory) if subject.insight.top_layer != 0 => layers(page, &mut room, vram, subject),
+        Some(Exhibit::Memory) => {
+            dump(page, room, vram, subject);
+            None
+        }
+        Some(Exhibit::Colors | Exhibit::Timing) => None,
+    }
+}
+
+/// The pixels in the top layer's colors, and beside them the others.
+fn layers(page: &mut Page, room: &mut Rect, vram: &Vram, subject: &Subject) -> Option<Lens> {
     let (palette, shape) = (subject.frame.row(subject.row).1, vram.size.as_ivec2());
     let half = (room.size.x - 8) / 2;
     let height = (half * shape.y / shape.x).min(104);
@@ -97,7 +115,6 @@ fn screen(page: &mut Page, mut room: Rect, vram: &Vram, subject: &Subject) -> Op
         }
     }
     room.take_top(halves[0].corner.y - room.corner.y + 1);
-    dump(page, room, vram, subject);
     lens
 }
 

@@ -41,6 +41,8 @@ pub struct Staged {
 
 #[derive(Debug)]
 pub struct Focus {
+    /// The machine, unless several are shown.
+    pub lone: Option<Model>,
     /// Where on the page the screens are shown.
     pub stage: Rect,
     /// A lone machine stands still and fills the stage, however the show moves it.
@@ -51,8 +53,8 @@ pub struct Focus {
 
 impl Focus {
     /// The beam is on the `picked` spot if that machine can be seen.
-    pub fn new(part: &Part, moment: &Moment, zoom: Zoom, picked: Option<BeamSpot>) -> Self {
-        let stage = part.machine().map_or(STAGE, layout::picture);
+    pub fn new(part: &Part, moment: &Moment, lone: Option<Model>, zoom: Zoom, picked: Option<BeamSpot>) -> Self {
+        let stage = lone.map_or(STAGE, layout::picture);
         let view = Rect { corner: IVec2::ZERO, ..zoom.apply(stage) };
         let staged = |(model, placement)| Staged {
             model,
@@ -60,7 +62,7 @@ impl Focus {
             seen: cropped_rect(model, &placement, view.size.as_uvec2()),
             rect: screen_rect(model, &placement, view.size.as_uvec2()),
         };
-        let screens: ArrayVec<_, _> = match part.machine() {
+        let screens: ArrayVec<_, _> = match lone {
             Some(model) => [staged((model, Placement::FULL))].into_iter().collect(),
             None => part.screens_at(moment).map(staged).collect(),
         };
@@ -70,7 +72,7 @@ impl Focus {
             let model = in_view.chain(&screens).nth(turn).map_or(Model::Amiga, |screen| screen.model);
             BeamSpot { model, pixel: model.size().as_ivec2() * RESTING_PLACE / 32 }
         });
-        Self { stage, screens, spot }
+        Self { lone, stage, screens, spot }
     }
 
     /// The examined machine's screen, if that can be seen.

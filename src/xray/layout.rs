@@ -15,8 +15,14 @@ pub const STAGE: Rect = Rect::new(10, 14, 336, 189);
 const SHELF: Rect = Rect::new(30, 8, 316, 203);
 /// The names of the layers, in the order in which they are drawn.
 pub const TABS: Rect = Rect::new(10, 214, 286, 13);
-pub(super) const LESSON: Rect = Rect::new(10, 231, 336, 121);
+/// A lesson or a step with its sliders, or what a knob means.
+pub(super) const WORDS: Rect = Rect::new(10, 231, 336, 107);
+/// Where the row of buttons begins, and above it that of the keys for the sliders.
+pub(super) const BUTTONS: IVec2 = IVec2::new(WORDS.corner.x, 341);
+pub(super) const KNOB_KEYS: IVec2 = IVec2::new(BUTTONS.x, BUTTONS.y - LINE - 4);
 pub(super) const PANEL: Rect = Rect::new(358, 5, 272, 347);
+/// The sliders of all settings, under the panel's two headings.
+pub(super) const KNOBS: Rect = Rect::new(PANEL.corner.x, 35, PANEL.size.x, 319);
 /// The top left of the color registers.
 const SWATCHES: IVec2 = IVec2::new(PANEL.corner.x, 35);
 /// From one of them to the next.
@@ -45,6 +51,36 @@ pub(super) fn gutter(model: Model) -> Rect {
 /// Where a color register is shown.
 pub fn swatch(register: usize) -> Rect {
     Rect { corner: SWATCHES + SWATCH * IVec2::new(register as i32 % 16, register as i32 / 16), size: SWATCH - 1 }
+}
+
+/// Places in rows for pictures of one shape, in as many columns as make them largest.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid {
+    columns: i32,
+    gap: IVec2,
+    /// Of one picture.
+    pub cell: IVec2,
+    /// Of them all.
+    pub size: IVec2,
+}
+
+impl Grid {
+    /// One for `count` pictures in that much room, none of them larger than `shape`.
+    pub fn new(room: IVec2, count: i32, shape: IVec2, gap: IVec2) -> Self {
+        let with = |columns: i32| {
+            let places = IVec2::new(columns, (count.max(1) + columns - 1) / columns);
+            let most = (room + gap) / places - gap;
+            let cell = most.min(IVec2::new(most.y * shape.x / shape.y, most.x * shape.y / shape.x)).min(shape);
+            Self { columns, gap, cell, size: (cell + gap) * places - gap }
+        };
+        (1..=count).map(with).max_by_key(|grid| grid.cell.x).unwrap_or(with(1))
+    }
+
+    /// The place of one picture, when the first is at `corner`.
+    pub fn place(self, corner: IVec2, number: i32) -> Rect {
+        let place = IVec2::new(number % self.columns, number / self.columns);
+        Rect { corner: corner + (self.cell + self.gap) * place, size: self.cell }
+    }
 }
 
 /// The page, as large as it fits on one canvas.

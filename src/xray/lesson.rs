@@ -1,100 +1,99 @@
-//! The words under the picture: how the trick works, and the switch that turns it off.
+//! The words under the picture: how the trick works, or one step of it.
 
 use std::fmt::{self, Display};
 
-use arrayvec::ArrayVec;
 use glam::IVec2;
 
-use super::layout::{self, LESSON, LINE};
+use super::layout::{LINE, WORDS};
 use super::page::{FAINT, MUTED, Page, width};
+use super::slider::Row;
+use super::study::Study;
 use crate::effect::{Lesson, Trick};
 use crate::machine::Breach;
 use crate::monitor::{ACCENT, ALARM, PAPER, Pen, Rect};
-use crate::show::{Layer, Part, Show};
+use crate::palette::Rgb;
 
-const TITLE_HEIGHT: i32 = 24;
-/// From the line of one key to that of the next.
-const KEY_LINE: i32 = LINE + 3;
-const MOST_TABS: usize = 8;
-/// The mouse opens a tab from this far away, which is half the gap between two.
-const TAB_REACH: i32 = 4;
+const TITLE_HEIGHT: i32 = 23;
+/// After a paragraph.
+const GAP: i32 = 1;
+/// Stands before what is seen without the trick.
+const TRICK_IS_OFF: &str = "The trick is off → ";
 
-/// A tab for each effect among the `layers`, and its place.
-fn tabs<'a>(layers: impl Iterator<Item = &'a Layer>) -> ArrayVec<(&'a Layer, Rect), MOST_TABS> {
-    let (mut tabs, mut room) = (ArrayVec::<(&Layer, Rect), _>::new(), layout::TABS);
-    for layer in layers {
-        if !tabs.is_full() && tabs.iter().all(|(other, _)| other.name() != layer.name()) {
-            tabs.push((layer, room.take_left(width(layer.name()) - 1)));
-            room.take_left(2 * TAB_REACH);
-        }
-    }
-    tabs
-}
-
-fn is_shown(tab: Rect) -> bool {
-    tab.end().x <= layout::TABS.end().x
-}
-
-/// The name of the layer whose tab is at that point of the page.
-pub fn tab_under<'a>(point: IVec2, layers: impl Iterator<Item = &'a Layer>) -> Option<&'static str> {
-    let (layer, _) =
-        tabs(layers).into_iter().find(|&(_, tab)| is_shown(tab) && tab.grown(TAB_REACH).contains(point))?;
-    Some(layer.name())
-}
-
-/// Shows the tabs of the `layers`, and returns the lesson of the open one, which is the `picked` one if that is there.
-pub fn choose<'a>(
-    page: &mut Page,
-    show: &Show,
-    part: &Part,
-    layers: impl Iterator<Item = &'a Layer>,
-    picked: Option<&str>,
-) -> Option<Lesson> {
-    let tabs = tabs(layers);
-    // Unasked, it is the effect that this part is named after, else one that some part is, else the top one.
-    let (open, _) = tabs.iter().max_by_key(|(layer, _)| {
-        let name = layer.name();
-        (Some(name) == picked, name == part.name(), show.parts().iter().any(|part| part.name() == name))
-    })?;
-    for (layer, tab) in tabs.iter().filter(|&&(_, tab)| is_shown(tab)) {
-        let (ink, rule) = if layer.name() == open.name() { (PAPER, ACCENT) } else { (MUTED, FAINT) };
+pub fn tabs(page: &mut Page, study: &Study) {
+    for (layer, tab) in &study.tabs {
+        let is_open = study.layer.is_some_and(|open| open.name() == layer.name());
+        let (ink, rule) = if is_open { (PAPER, ACCENT) } else { (MUTED, FAINT) };
         page.text(tab.corner, ink, layer.name());
         page.fill(Rect::new(tab.corner.x, tab.end().y, tab.size.x, 1), rule);
     }
-    Some(open.effect().lesson())
 }
 
-/// Tells a lesson, with the keys under it. A breach of the machine's limits comes first, and may crowd the lesson out.
-pub fn tell(page: &mut Page, lesson: Option<Lesson>, breach: Option<Breach>, trick: Trick, has_several_screens: bool) {
-    let last_line = LESSON.corner.with_y(LESSON.end().y - LINE);
-    let corner = page.key(last_line, "Shift ↑ ↓", false);
-    let target = if has_several_screens { "a screen" } else { "a color" };
-    page.text(corner, MUTED, format_args!("or the mouse moves the beam. Point at {target}."));
-    let Some(lesson) = lesson else {
-        page.text(LESSON.corner, MUTED, "Nothing is drawing on this machine just now.");
+/// What a lesson's words take.
+pub fn height(lesson: &Lesson) -> i32 {
+    TITLE_HEIGHT + [lesson.trick, lesson.credit].map(paragraph_height).iter().sum::<i32>()
+}
+
+/// Tells the open lesson or step, with the `rows` of its sliders under it.
+pub fn tell(page: &mut Page, study: &Study, rows: &[Row], breach: Option<Breach>) {
+    let Some(layer) = study.layer else {
+        page.text(WORDS.corner, MUTED, "Nothing is drawing on this machine just now.");
         return;
     };
-
-    let mut room = LESSON;
-    page.write(room.take_top(TITLE_HEIGHT).corner - IVec2::Y * 2, Pen::new(2, ACCENT), lesson.title);
-    let breach = breach.map(|breach| format!("Too much for the real machine: {breach}."));
-    let alarm = breach.as_deref().map(|text| (text, ALARM));
-    for (text, color) in alarm.into_iter().chain([(lesson.trick, PAPER), (lesson.credit, MUTED)]) {
-        for (number, line) in lines_of(text).enumerate() {
-            if room.size.y >= 2 * LINE + KEY_LINE {
-                page.text(room.take_top(LINE).corner, color, capitalized(line, number == 0));
-            }
+    let (lesson, picked) = (layer.effect().lesson(), study.picked(rows));
+    let bottom = rows.first().map_or(WORDS.end().y, |row| row.place.corner.y);
+    let room = &mut Rect { size: WORDS.size.with_y(bottom - WORDS.corner.y), ..WORDS };
+    rows.iter().for_each(|row| row.draw(page, picked));
+    if let Some(step) = study.open_step() {
+        heading(page, room, step.title, breach);
+        paragraph(page, room, PAPER, step.sentence);
+        for row in rows {
+            page.text(row.place.corner.with_y(row.place.end().y - 1), MUTED, in_one_line(row.slider.knob.about));
         }
-        room.take_top(1);
+        return;
     }
+    heading(page, room, lesson.title, breach);
+    paragraph(page, room, PAPER, lesson.trick);
+    match (picked, study.probe.trick) {
+        _ if room.size.y < LINE => {}
+        (Some(row), _) => _ = page.text(room.corner, MUTED, in_one_line(row.slider.knob.about)),
+        (None, Trick::On) => paragraph(page, room, MUTED, lesson.credit),
+        (None, Trick::Off) => {
+            let corner = page.text(room.corner, ACCENT, TRICK_IS_OFF);
+            page.text(corner, PAPER, lesson.without);
+        }
+    }
+}
 
-    let corner = page.key(last_line - IVec2::Y * KEY_LINE, "T", trick == Trick::Off);
-    let (state, inks) = match trick {
-        Trick::On => ("Switch it off → ", [MUTED; 2]),
-        Trick::Off => ("The trick is off → ", [ACCENT, PAPER]),
+/// Writes a title, and under it any breach of the machine's limits, which may crowd out what follows.
+pub fn heading(page: &mut Page, room: &mut Rect, title: &str, breach: Option<Breach>) {
+    page.write(room.take_top(TITLE_HEIGHT).corner - IVec2::Y * 3, Pen::new(2, ACCENT), title);
+    if let Some(breach) = breach {
+        paragraph(page, room, ALARM, &format!("Too much for the real machine: {breach}."));
+    }
+}
+
+/// Writes as many of a text's lines as there is room for.
+pub fn paragraph(page: &mut Page, room: &mut Rect, color: Rgb, text: &str) {
+    for (number, line) in lines_of(text).enumerate().take((room.size.y / LINE).max(0) as usize) {
+        page.text(room.take_top(LINE).corner, color, capitalized(line, number == 0));
+    }
+    room.take_top(GAP);
+}
+
+fn paragraph_height(text: &str) -> i32 {
+    lines_of(text).count() as i32 * LINE + GAP
+}
+
+/// As many whole sentences as fit on a line, or else as many words.
+fn in_one_line(text: &str) -> impl Display {
+    const CUT: &str = "...";
+    let line = Pen::new(1, PAPER).wrap(text, WORDS.size.x - width(CUT)).next().unwrap_or_default();
+    let (kept, ending) = match line.rsplit_once(". ") {
+        _ if width(text) <= WORDS.size.x => (text, ""),
+        Some((sentences, _)) => (sentences, "."),
+        None => (line.trim_end_matches([' ', ',']), CUT),
     };
-    let corner = page.text(corner, inks[0], state);
-    page.text(corner, inks[1], lesson.without);
+    fmt::from_fn(move |f| write!(f, "{kept}{ending}"))
 }
 
 fn capitalized(line: &str, is_first: bool) -> impl Display {
@@ -104,25 +103,43 @@ fn capitalized(line: &str, is_first: bool) -> impl Display {
 }
 
 fn lines_of(text: &str) -> impl Iterator<Item = &str> {
-    Pen::new(1, PAPER).wrap(text, LESSON.size.x)
+    Pen::new(1, PAPER).wrap(text, WORDS.size.x)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::load::Recipe;
-    use crate::machine::Model;
+    use crate::load::{Catalog, Recipe};
+    use crate::math::Time;
+    use crate::render::{Probe, View};
+    use crate::xray::layout::PAGE;
 
     #[test]
-    fn every_lesson_of_the_show_fits_above_the_switch() {
-        let show = Recipe::default().load().unwrap();
-        let layers: Vec<_> = show.parts().iter().flat_map(|part| &part.layers).collect();
-        assert!(Model::ALL.iter().all(|&model| layers.iter().any(|layer| layer.effect().model() == model)));
-        for lesson in layers.iter().map(|layer| layer.effect().lesson()) {
-            let lines = [lesson.trick, lesson.credit].map(|text| lines_of(text).count() as i32);
-            assert!(TITLE_HEIGHT + (lines[0] + lines[1]) * LINE < LESSON.size.y - LINE - KEY_LINE, "{}", lesson.title);
+    fn every_lesson_and_step_fits_above_its_sliders() {
+        for (name, _) in Catalog::default().effects() {
+            let show = Recipe { effect: Some(name.into()), ..Recipe::default() }.load().unwrap();
+            let effect = show.parts()[0].layers()[0].effect();
+            let lesson = effect.lesson();
+            assert!(width(TRICK_IS_OFF) + width(lesson.without) <= WORDS.size.x, "{name}");
             assert_eq!(lines_of(lesson.trick).collect::<String>(), lesson.trick);
-            assert!(2 * width(lesson.title) <= LESSON.size.x && width(lesson.without) <= LESSON.size.x - 110);
+            let steps = (0..).zip(effect.steps()).map(|(number, step)| {
+                (Probe::at_step(number), step.title, TITLE_HEIGHT + paragraph_height(step.sentence))
+            });
+            for (probe, title, height) in steps.chain([(Probe::default(), lesson.title, height(&lesson))]) {
+                let view = View { xray: Some(probe), ..View::default() };
+                let rows = Study::new(&show, Time::ZERO, &view, PAGE.as_uvec2()).rows();
+                assert!(rows.first().is_some_and(|row| WORDS.corner.y + height <= row.place.corner.y), "{title}");
+                assert!(2 * width(title) <= WORDS.size.x, "{title}");
+            }
         }
+    }
+
+    #[test]
+    fn a_long_meaning_is_cut_after_a_sentence_or_a_word() {
+        let long = "and so on, ".repeat(20);
+        assert_eq!(in_one_line("One. Two.").to_string(), "One. Two.");
+        assert_eq!(in_one_line(&format!("One. Two. Three {long}")).to_string(), "One. Two.");
+        let cut = in_one_line(&long).to_string();
+        assert!(long.starts_with(cut.strip_suffix("...").unwrap()) && width(&cut) <= WORDS.size.x, "{cut}");
     }
 }

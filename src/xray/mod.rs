@@ -1,19 +1,28 @@
 //! The X-ray: the running picture on one side, and on the other what its machine holds at that instant.
 //!
 //! There is one inspector for each machine. It reads memory and registers and knows no effect, so a new effect only
-//! brings its [`Lesson`](crate::effect::Lesson) and its [`Trick`] switch.
+//! brings its [`Lesson`](crate::effect::Lesson) and its [`Trick`] switch, and if it likes steps and a formula.
+//!
+//! The viewer's picks are a [`Probe`]. A [`Study`] works out what those open at an instant, and the page is drawn from
+//! that. A [`Touch`] changes them for the mouse and the keys.
 #![deny(clippy::float_arithmetic)]
 
 mod amiga;
 mod atari_st;
+mod buttons;
 mod colors;
 mod consoles;
 mod focus;
 mod hits;
+mod knobs;
 pub mod layout;
 mod lesson;
 mod page;
+mod pixel;
 mod probe;
+mod slider;
+mod study;
+mod touch;
 mod vic20;
 mod voices;
 
@@ -21,6 +30,7 @@ use std::time::Duration;
 
 use glam::{IVec2, UVec2};
 
+pub use buttons::Button;
 #[cfg(test)]
 pub use colors::Lens;
 pub use focus::BeamSpot;
@@ -28,13 +38,19 @@ use focus::{Focus, Staged};
 use layout::{LINE, PAGE, PANEL, Zoom};
 use page::{FAINT, MUTED, NIGHT, Page, width};
 pub use probe::Probe;
+use study::Study;
+pub use touch::{Grip, Target, Touch};
 
-use crate::effect::{Insight, Trick};
+use crate::effect::{Exhibit, Insight, Trick};
 use crate::machine::{Description, Frame, Model, Rack};
 use crate::math::{Fixed, Time};
 use crate::monitor::{ACCENT, Canvas, Cutout, Look, Monitor, PAPER, Rect, Scene, Screen};
+use crate::render::View;
 use crate::show::Show;
 use crate::sound::Scopes;
+
+/// How dark the rows are that the slow beam has not come to.
+const UNPAINTED: Fixed = Fixed::ratio(15, 16);
 
 /// What an inspector looks at.
 struct Subject<'a> {
@@ -46,6 +62,23 @@ struct Subject<'a> {
     gutter: Option<Rect>,
     /// What the effect adds to that.
     insight: Insight,
+    /// The one thing to show besides the colors, if a step is open.
+    exhibit: Option<Exhibit>,
+}
+
+impl<'a> Subject<'a> {
+    fn new(study: &Study, rack: &'a Rack) -> Self {
+        let (BeamSpot { model, pixel }, exhibit) = (study.focus.spot, study.open_step().map(|step| step.exhibit));
+        let top = study.step.and(study.layer).or_else(|| study.part.layers_at(model, &study.moment).last());
+        Self {
+            frame: rack.frame(model),
+            column: pixel.x as usize,
+            row: pixel.y as usize,
+            gutter: study.focus.lone.filter(|_| exhibit.is_none_or(|only| only == Exhibit::Timing)).map(layout::gutter),
+            insight: top.map(|layer| layer.insight(&study.moment, study.extent())).unwrap_or_default(),
+            exhibit,
+        }
+    }
 }
 
 /// Scratch space.
@@ -69,46 +102,50 @@ impl Xray {
         &'a mut self,
         show: &Show,
         time: Time,
-        song_time: Option<Time>,
-        probe: &Probe,
+        view: &View,
         rack: &'a mut Rack,
         canvas: UVec2,
     ) -> ReadyXray<'a> {
-        let (part, zoom) = (show.part_at(time), Zoom::new(canvas));
-        let moment = show.moment(part, time).hearing(song_time);
-        let focus = Focus::new(part, &moment, zoom, probe.spot);
-        let BeamSpot { model, pixel } = focus.spot;
-        part.run(model, &moment, probe.trick, rack);
-        for other in focus.screens.iter().filter(|other| other.model != model) {
-            part.run(other.model, &moment, Trick::On, rack);
-        }
+        let study = Study::new(show, time, view, canvas);
+        run(&study, rack);
+        let (page, model) = (&mut self.page, study.focus.spot.model);
+        let (subject, rows, breach) = (Subject::new(&study, rack), study.rows(), rack.check(model).err());
 
-        let page = &mut self.page;
-        page.begin(probe.pointer.map(|pointer| zoom.undo(pointer.min(canvas).as_ivec2())));
-        let lesson = lesson::choose(page, show, part, part.layers_at(model, &moment), probe.layer);
-        lesson::tell(page, lesson, rack.check(model).err(), probe.trick, part.machine().is_none());
+        page.begin(study.pointer);
         let mut room = PANEL;
-        header(page, room.take_top(LINE + 5), model, probe.cost);
-        let gutter = part.machine().map(layout::gutter);
-        let insight = part.insight(model, &moment, probe.trick);
-        let subject =
-            Subject { frame: rack.frame(model), column: pixel.x as usize, row: pixel.y as usize, gutter, insight };
-        let body = room.take_top(room.size.y - voices::HEIGHT);
-        let lens = match model {
-            Model::Amiga => amiga::inspect(page, body, &rack.amiga, &subject),
-            Model::AtariSt => atari_st::inspect(page, body, &rack.atari_st, &subject),
-            Model::Tic80 => consoles::inspect_tic80(page, body, &rack.tic80, &subject),
-            Model::Pico8 => consoles::inspect_pico8(page, body, &rack.pico8, &subject),
-            Model::Vic20 => vic20::inspect(page, body, &rack.vic20, &subject),
-        };
-        if let Some(song) = show.song() {
-            hits::draw(page, room, song, &moment);
+        header(page, room.take_top(LINE + 5), model, study.probe.cost);
+        let mut lens = None;
+        if study.shows_knobs() {
+            lesson::tabs(page, &study);
+            knobs::draw(page, room, &study, &rows, breach);
+        } else if study.step.is_some() {
+            lesson::tabs(page, &study);
+            lesson::tell(page, &study, &rows, breach);
+            lens = inspect(page, room.take_top(room.size.y - pixel::HEIGHT), rack, &subject);
+            if let Some(formula) = pixel::formula(&study, &subject) {
+                pixel::work_out(page, room, &formula, &subject);
+            }
         } else {
-            show.soundtrack().scopes(model, time, &mut self.scopes);
-            voices::draw(page, room, model, &self.scopes);
+            if study.is_pointed_at(study.focus.stage)
+                && let Some(formula) = pixel::formula(&study, &subject)
+            {
+                pixel::sum_up(page, &formula, &subject);
+            } else {
+                lesson::tabs(page, &study);
+                lesson::tell(page, &study, &rows, breach);
+            }
+            lens = inspect(page, room.take_top(room.size.y - voices::HEIGHT), rack, &subject);
+            if let Some(song) = show.song() {
+                hits::draw(page, room, song, &study.moment);
+            } else {
+                show.soundtrack().scopes(model, time, &mut self.scopes);
+                voices::draw(page, room, model, &self.scopes);
+            }
         }
+        buttons::draw(page, &study);
+        let Study { focus, zoom, probe: Probe { is_painting, .. }, .. } = study;
         page.frame(focus.stage, FAINT);
-        if part.machine().is_some() {
+        if focus.lone.is_some() {
             beam_number(page, focus.stage, &subject);
         }
 
@@ -118,7 +155,31 @@ impl Xray {
             let frame = if other == model && lens.is_some() { &self.seen[model as usize] } else { rack.frame(other) };
             Screen { frame, placement, cutout: Cutout::Whole }
         });
-        ReadyXray { page: &self.page, scene: Scene { screens: screens.collect(), ..Scene::default() }, focus, zoom }
+        let scene = Scene { screens: screens.collect(), ..Scene::default() };
+        ReadyXray { page: &self.page, scene, focus, zoom, is_painting }
+    }
+}
+
+/// Runs the machines on the stage. In a step, its layer is the only one.
+fn run(study: &Study, rack: &mut Rack) {
+    let Study { part, moment, focus, .. } = study;
+    match study.step.and(study.layer) {
+        Some(layer) => rack.run(focus.spot.model, |rack| layer.draw(moment, study.extent(), rack)),
+        None => part.run(focus.spot.model, moment, study.probe.trick, rack),
+    }
+    for other in focus.screens.iter().filter(|other| other.model != focus.spot.model) {
+        part.run(other.model, moment, Trick::On, rack);
+    }
+}
+
+/// Shows what a machine holds, and returns the lens for whatever is pointed at there.
+fn inspect(page: &mut Page, room: Rect, rack: &Rack, subject: &Subject) -> Option<colors::Lens> {
+    match subject.frame.model() {
+        Model::Amiga => amiga::inspect(page, room, &rack.amiga, subject),
+        Model::AtariSt => atari_st::inspect(page, room, &rack.atari_st, subject),
+        Model::Tic80 => consoles::inspect_tic80(page, room, &rack.tic80, subject),
+        Model::Pico8 => consoles::inspect_pico8(page, room, &rack.pico8, subject),
+        Model::Vic20 => vic20::inspect(page, room, &rack.vic20, subject),
     }
 }
 
@@ -128,6 +189,7 @@ pub(crate) struct ReadyXray<'a> {
     scene: Scene<'a>,
     focus: Focus,
     zoom: Zoom,
+    is_painting: bool,
 }
 
 impl ReadyXray<'_> {
@@ -145,6 +207,9 @@ impl ReadyXray<'_> {
         let size = self.focus.spot.model.size().as_ivec2();
         let spot = screen.corner + (self.focus.spot.pixel * 2 + 1) * screen.size / (size * 2) - stroke / 2;
         let beam = Rect::new(screen.corner.x, spot.y, screen.size.x, stroke);
+        if self.is_painting {
+            stage.shade(Rect { size: screen.size.with_y(screen.end().y - spot.y), ..beam }, NIGHT, UNPAINTED);
+        }
         // A dark edge keeps the line visible on any picture.
         stage.shade(Rect::new(beam.corner.x, spot.y - stroke, beam.size.x, 3 * stroke), NIGHT, Fixed::HALF);
         stage.fill(beam, ACCENT);

@@ -132,8 +132,14 @@ impl Page {
     pub fn key(&mut self, corner: IVec2, name: &str, is_down: bool) -> IVec2 {
         let cap = Rect { corner: corner + IVec2::Y, size: IVec2::new(width(name) + 5, LINE) };
         self.fill(cap, if is_down { ACCENT } else { FAINT });
-        self.text(corner + IVec2::X * 3, if is_down { NIGHT } else { PAPER }, name) + IVec2::X * 6
+        self.text(corner + IVec2::X * 3, if is_down { NIGHT } else { PAPER }, name);
+        corner + IVec2::X * key_width(name)
     }
+}
+
+/// What [`Page::key`] moves the text on by.
+pub fn key_width(name: &str) -> i32 {
+    width(name) + 9
 }
 
 /// The width of a line of text.

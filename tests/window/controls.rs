@@ -17,7 +17,8 @@ fn survives_five_hundred_random_keys() {
     let desktop = Desktop::new();
     let _server = Server::start(&desktop.home, 48_000);
     let player = desktop.play(&["--loop"]);
-    let keys = "space Left Right Up Down shift+Up shift+Down shift+Right Home Tab t f F11 alt+Return c m s h F1 x 7";
+    let keys = "space Left Right Up Down shift+Up shift+Down shift+Right Home Tab t f F11 alt+Return c m s h F1 x 7 \
+                n p k l r Delete Next";
     let keys: Vec<_> = keys.split(' ').collect();
     let presses: Vec<_> = (0..500).map(|turn| keys[scatter(turn) as usize % keys.len()]).collect();
     desktop.xdotool(&format!("key --delay 10 {}", presses.join(" ")));

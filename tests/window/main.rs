@@ -7,6 +7,7 @@ mod desktop;
 mod files;
 mod picture;
 mod sound;
+mod xray;
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;

@@ -4,23 +4,25 @@ mod mouse;
 mod news;
 #[cfg(test)]
 mod tests;
+mod xray;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{IVec2, UVec2};
 
+use self::mouse::Drag;
+use self::xray::SlowBeam;
 use super::Options;
 use super::audio::Audio;
-use super::keys::Control;
+use super::keys::{Control, Direction};
 use super::overlay::Overlay;
 use super::reload::Reloader;
 use super::screenshot::Screenshots;
 use super::transport::Transport;
-use crate::effect::Trick;
 use crate::math::Time;
 use crate::monitor::{Canvas, Look};
-use crate::render::{Probe, Renderer, View};
+use crate::render::{Renderer, View};
 use crate::show::Show;
 
 pub struct Deck {
@@ -33,8 +35,8 @@ pub struct Deck {
     renderer: Renderer,
     cost: CostMeter,
     overlay: Overlay,
-    /// While the seek bar is dragged: whether the show was paused before.
-    drag: Option<bool>,
+    drag: Option<Drag>,
+    slow_beam: Option<SlowBeam>,
     pointer: Option<IVec2>,
     canvas_size: UVec2,
     reloader: Reloader,
@@ -57,6 +59,7 @@ impl Deck {
             cost: CostMeter::default(),
             overlay: Overlay::default(),
             drag: None,
+            slow_beam: None,
             pointer: None,
             canvas_size: UVec2::ONE,
             reloader: Reloader::start(options.recipe, &show),
@@ -71,7 +74,9 @@ impl Deck {
 
     /// Whether a frame at that instant would differ from the last.
     pub fn is_moving(&self, instant: Instant) -> bool {
-        !self.transport.is_paused() || self.drawn.is_none_or(|drawn| self.overlay.has_faded(drawn, instant))
+        !self.transport.is_paused()
+            || self.slow_beam.is_some_and(SlowBeam::is_running)
+            || self.drawn.is_none_or(|drawn| self.overlay.has_faded(drawn, instant))
     }
 
     pub fn shows_cursor(&self, now: Instant) -> bool {
@@ -105,19 +110,29 @@ impl Deck {
 
     /// Does what a key asks, unless that is the window's business.
     pub fn act(&mut self, control: Control, now: Instant) {
-        let paused = self.transport.is_paused();
+        let (paused, has_sliders) = (self.transport.is_paused(), self.touch().takes_arrows());
+        let time_before = self.transport.time();
         self.drawn = None;
         match control {
             Control::Quit | Control::Fullscreen => {}
             Control::Pause => {
                 // A paused picture is there to be looked at.
                 self.overlay.clear();
-                self.drag = None;
-                self.steer(|transport| transport.set_paused(!paused));
+                self.drag.take_if(|drag| matches!(drag, Drag::Bar { .. }));
+                match &mut self.slow_beam {
+                    Some(beam) => beam.stop_or_start(now),
+                    None => self.steer(|transport| transport.set_paused(!paused)),
+                }
             }
-            Control::Step(direction) if paused => self.steer(|transport| transport.seek_frame(direction)),
-            Control::Step(direction) | Control::Bar(direction) => self.steer(|transport| transport.seek_bar(direction)),
-            Control::Part(direction) => self.steer(|transport| transport.seek_part(direction)),
+            Control::LeftRight(direction) if has_sliders => self.touch().nudge_knob(direction as i32),
+            Control::UpDown(direction) if has_sliders => self.touch().pick_knob(direction as isize),
+            Control::LeftRight(direction) if paused => self.steer(|transport| transport.seek_frame(direction)),
+            Control::LeftRight(direction) | Control::Bar(direction) => {
+                self.steer(|transport| transport.seek_bar(direction));
+            }
+            Control::UpDown(direction) | Control::Part(direction) => {
+                self.steer(|transport| transport.seek_part(direction));
+            }
             Control::Rewind => self.steer(|transport| transport.seek(Time::ZERO)),
             Control::Mute => {
                 self.muted = !self.muted;
@@ -126,16 +141,12 @@ impl Deck {
             }
             Control::Look => self.view.look = if self.view.look == Look::Crt { Look::Sharp } else { Look::Crt },
             Control::Help => self.overlay.toggle_help(),
-            Control::Xray => self.view.xray = self.view.xray.is_none().then(Probe::default),
-            Control::Trick => {
-                let probe = self.view.xray.get_or_insert_default();
-                probe.trick = if probe.trick == Trick::On { Trick::Off } else { Trick::On };
-            }
-            Control::Beam(direction) => {
-                if let Some(probe) = &mut self.view.xray {
-                    probe.move_beam(direction as i32, self.transport.show(), self.transport.time(), self.canvas_size);
-                }
-            }
+            Control::Xray => self.toggle_xray(),
+            Control::Push(button) => self.push(button, now),
+            Control::PreviousStep => self.go_through_steps(Direction::Back, now),
+            Control::NextLayer => self.touch().next_layer(),
+            Control::LetGo => self.touch().reset_knob(),
+            Control::Beam(direction) => _ = self.touch().move_beam(direction as i32),
             Control::Screenshot => {
                 self.screenshots.take(
                     self.transport.show().clone(),
@@ -145,14 +156,16 @@ impl Deck {
                 );
             }
         }
-        if !paused && matches!(control, Control::Step(_) | Control::Bar(_) | Control::Part(_) | Control::Rewind) {
+        if !paused && !self.transport.is_paused() && self.transport.time() != time_before {
             self.overlay.wake_bar(now);
         }
     }
 
     /// Lets time pass without a frame, as in a hidden window.
     pub fn advance(&mut self, instant: Instant) {
+        self.hold_part_for_study();
         self.transport.advance(instant);
+        self.sweep(instant);
     }
 
     /// Draws the frame that will be seen at `instant`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Deck;
+use super::mouse::Drag;
 use crate::math::Time;
 use crate::player::audio::{self, Heard};
 use crate::player::reload::Loaded;
@@ -22,7 +23,7 @@ impl Deck {
 
     /// Takes in what the other threads have to tell.
     pub fn catch_up(&mut self, now: Instant) {
-        if self.drag.is_some() {
+        if matches!(self.drag, Some(Drag::Bar { .. })) {
             self.overlay.wake_bar(now);
         }
         while let Some(event) = self.audio.event() {

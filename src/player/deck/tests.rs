@@ -1,11 +1,14 @@
+mod xray;
+
 use std::sync::mpsc::{Receiver, Sender};
 
 use super::*;
 use crate::load::Recipe;
+use crate::monitor::Pen;
 use crate::palette::Rgba;
 use crate::player::audio::{Cue, CueId, Event, Heard};
 use crate::player::keys::Direction::{Back, Forward};
-use crate::player::screenshot;
+use crate::player::{decor, overlay, screenshot};
 
 const SIZE: UVec2 = UVec2::new(320, 180);
 const BAR: Time = Time::from_millis(1600);
@@ -52,6 +55,12 @@ impl Rig {
         self.wait(0)
     }
 
+    /// Returns whether the click was on anything but the picture.
+    fn click(&mut self, pointer: IVec2) -> bool {
+        self.deck.point(Some(pointer), self.now);
+        self.deck.press(self.now) | self.deck.release()
+    }
+
     fn part(&self, index: usize) -> (Time, Time) {
         let part = &self.deck.transport.show().parts()[index];
         (part.start(), part.length())
@@ -81,7 +90,7 @@ fn the_audio_offset_delays_the_picture_exactly_from_the_start_and_after_a_seek()
                 rig.hear(cue, from + Time::from_millis(100 * (tenth - 1)), 50);
                 assert_eq!(rig.wait(100), from + Time::from_millis((100 * tenth - 50 - offset).max(0)), "{offset}");
             }
-            rig.act(Control::Step(Forward));
+            rig.act(Control::LeftRight(Forward));
         }
     }
 }
@@ -111,14 +120,14 @@ fn muted_it_keeps_its_speed_and_the_sound_comes_in_at_the_picture() {
 #[test]
 fn arrows_seek_bars_and_parts_but_never_out_of_the_show() {
     let mut rig = Rig::at(1000);
-    assert_eq!(rig.act(Control::Step(Forward)), Time::from_seconds(1) + BAR);
+    assert_eq!(rig.act(Control::LeftRight(Forward)), Time::from_seconds(1) + BAR);
     assert_eq!(rig.cue().1, Some(Time::from_seconds(1) + BAR));
-    rig.act(Control::Step(Back));
-    assert_eq!(rig.act(Control::Step(Back)), Time::ZERO);
+    rig.act(Control::LeftRight(Back));
+    assert_eq!(rig.act(Control::LeftRight(Back)), Time::ZERO);
     assert_eq!(rig.act(Control::Part(Forward)), rig.part(1).0);
     rig.wait(3000);
     assert_eq!([rig.act(Control::Part(Back)), rig.act(Control::Part(Back))], [rig.part(1).0, Time::ZERO]);
-    for control in [Control::Part(Forward), Control::Step(Forward)].repeat(40) {
+    for control in [Control::Part(Forward), Control::LeftRight(Forward)].repeat(40) {
         rig.act(control);
     }
     assert!(!rig.deck.transport.is_over());
@@ -132,7 +141,8 @@ fn paused_it_is_silent_and_still_and_steps_by_frames() {
     rig.act(Control::Pause);
     rig.draw();
     assert_eq!((rig.cue().1, rig.wait(5000), rig.deck.is_moving(rig.now)), (None, Time::from_seconds(1), false));
-    let frames = [Forward, Forward, Forward, Back, Back, Back, Back].map(|way| rig.act(Control::Step(way)).frame(60));
+    let frames =
+        [Forward, Forward, Forward, Back, Back, Back, Back].map(|way| rig.act(Control::LeftRight(way)).frame(60));
     assert_eq!((frames, rig.deck.is_moving(rig.now)), ([61, 62, 63, 62, 61, 60, 59], true));
     let time = rig.act(Control::Pause);
     assert_eq!((time, rig.cue().1), (Time::from_millis(984), Some(time)));
@@ -144,7 +154,7 @@ fn a_looped_part_wraps_and_the_loop_goes_where_the_viewer_goes() {
     let part = Some(Recipe::default().load().unwrap().parts()[1].name().to_owned());
     let mut rig = Rig::new(Options { part, start, looping: true, ..Options::default() });
     assert_eq!(rig.wait((length * 3).frame(1000) as u64 + 5), start + Time::from_millis(5));
-    assert_eq!(rig.act(Control::Step(Back)), start + length - BAR + Time::from_millis(5));
+    assert_eq!(rig.act(Control::LeftRight(Back)), start + length - BAR + Time::from_millis(5));
     let (start, length) = rig.part(2);
     assert_eq!(rig.act(Control::Part(Forward)), start);
     assert_eq!(rig.wait(length.frame(1000) as u64 + 5), start + Time::from_millis(5));
@@ -168,7 +178,7 @@ fn the_length_counts_time_played_through_laps_seeks_and_pauses() {
 fn dragging_the_bar_is_silent_and_letting_go_plays_on() {
     let mut rig = Rig::at(0);
     rig.deck.point(Some(IVec2::new(160, 20)), rig.now);
-    assert!(!rig.deck.press(rig.now) && !rig.deck.shows_cursor(rig.now));
+    assert!(!rig.deck.press(rig.now) && !rig.deck.release() && !rig.deck.shows_cursor(rig.now));
     rig.deck.point(Some(IVec2::new(100, 170)), rig.now);
     assert!(rig.deck.press(rig.now) && rig.deck.shows_cursor(rig.now));
     rig.deck.point(Some(IVec2::new(160, -50)), rig.now);
@@ -178,6 +188,42 @@ fn dragging_the_bar_is_silent_and_letting_go_plays_on() {
     assert_eq!((rig.cue().1, rig.deck.shows_cursor(rig.now)), (Some(time), true));
     rig.wait(2000);
     assert!(!rig.deck.shows_cursor(rig.now));
+}
+
+/// Whether the overlay's dim ink spells that text anywhere.
+fn spells(pixels: &[Rgba], text: &str) -> bool {
+    let pen = Pen::new(1, overlay::DIM);
+    let size = IVec2::new(pen.width(text), pen.line_height()).as_uvec2();
+    let mut written = vec![Rgba::BLACK; size.element_product() as usize];
+    pen.write(&mut Canvas::new(&mut written, size), IVec2::ZERO, text);
+    (0..pixels.len() - (size.y * SIZE.x) as usize).any(|corner| {
+        let mut rows = written.chunks(size.x as usize).zip(pixels[corner..].chunks(SIZE.x as usize));
+        let is_ink = |pixel: &Rgba| pixel.rgb() == pen.color;
+        rows.all(|(wanted, row)| wanted.iter().zip(row).all(|(wanted, pixel)| is_ink(wanted) == is_ink(pixel)))
+    })
+}
+
+#[test]
+fn the_seek_bar_and_the_paused_title_count_bars_and_beats_as_the_show_file_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("show.toml");
+    let part =
+        |name, light| format!("[[part]]\nname = '{name}'\nbars = 3\nlayer = [{{ effect = 'sky', light = {light} }}]\n");
+    let parts = part("first", "0") + &part("second", "[[0, 0], ['2:3', 2, 'step']]");
+    std::fs::write(&file, format!("format = 1\ntempo = 150\n{parts}")).unwrap();
+    let recipe = Recipe { source: crate::load::Source::File(file), ..Recipe::default() };
+    // The key comes 5.75 bars into the show.
+    let mut rig = Rig::new(Options { recipe, start: Time::from_millis(9190), ..Options::default() });
+    rig.act(Control::Pause);
+    for (place, other, is_lit) in [("bar 2:2", "bar 2:3", false), ("bar 2:3", "bar 2:2", true)] {
+        rig.deck.overlay.wake_bar(rig.now);
+        let (pixels, mut title) = (rig.draw(), String::new());
+        decor::write_title(&mut title, &rig.deck.transport);
+        assert!(title.contains(&format!("second - {place} - paused")), "{title}");
+        assert!(spells(&pixels, place) && !spells(&pixels, other), "{place}");
+        assert_eq!(pixels[(10 * SIZE.x + SIZE.x / 2) as usize].rgb().luma() > 128, is_lit, "{place}");
+        rig.act(Control::LeftRight(Forward));
+    }
 }
 
 #[test]
@@ -206,7 +252,9 @@ fn in_the_xray_the_bar_only_comes_from_the_bottom_edge() {
     rig.act(Control::Xray);
     let takes_hold = [160, 168, 179, 168].map(|y| {
         rig.deck.point(Some(IVec2::new(100, y)), rig.now);
-        let answers = (rig.deck.overlay.shows_bar(rig.now), rig.deck.press(rig.now));
+        let shows_bar = rig.deck.overlay.shows_bar(rig.now);
+        rig.deck.press(rig.now);
+        let answers = (shows_bar, matches!(rig.deck.drag, Some(Drag::Bar { .. })));
         rig.deck.release();
         answers
     });
@@ -235,7 +283,7 @@ fn a_screenshot_has_what_was_picked_in_the_xray() {
     rig.act(Control::Xray);
     // Over the picture, a tab, and the panel.
     let seen = [(50, 20), (51, 21), (8, 110), (250, 100)].map(|pointer| {
-        rig.deck.point(Some(pointer.into()), rig.now);
+        rig.click(pointer.into());
         rig.draw()
     });
     let transport = &rig.deck.transport;

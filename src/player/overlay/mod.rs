@@ -20,7 +20,7 @@ const GLANCE: Duration = Duration::from_millis(1200);
 const LETTER: Duration = Duration::from_millis(50);
 
 const BACKDROP: Rgb = Rgb::hex(0x06070f);
-const DIM: Rgb = Rgb::hex(0x98a2bc);
+pub(super) const DIM: Rgb = Rgb::hex(0x98a2bc);
 
 #[derive(Default)]
 pub struct Overlay {

@@ -99,7 +99,7 @@ fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocati
             for place in (0..frame.indices().len()).step_by((frame.indices().len() / 300) | 1) {
                 let pixel = UVec2::new((place % frame.width()) as u32, (place / frame.width()) as u32);
                 let (mut formula, mut index) = (Formula::default(), None);
-                let explain = || index = layer.effect().explain(&layer.tracks, &moment, extent, pixel, &mut formula);
+                let explain = || index = layer.explain(&moment, extent, pixel, &mut formula);
                 assert_eq!(allocation_counter::measure(explain).count_total, 0);
                 let Some(index) = index else { continue };
                 // Only the bouncing ball draws over what it explains: its shadow and its image lie on the floor.

@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use crate::machine::vic20::{Address, Layout, Memory, VicRegisters};
+use crate::math::Fixed;
 use crate::monitor::{ACCENT, PAPER, Rect};
 use crate::palette::{Rgb, Rgba, VicColor};
 use crate::xray::layout::LINE;
@@ -10,6 +11,8 @@ use crate::xray::page::{FAINT, MUTED, NIGHT, Page, SIGNAL, WELL, blend, ink_on};
 
 const GRID_HEIGHT: i32 = 54;
 const MULTICOLOR: u8 = 8;
+/// Characters often come in sets of this many, so the matrix is shaded, and they are laid out, by the place in a set.
+const SET: i32 = 32;
 
 /// The cell under the beam.
 pub struct Probed {
@@ -76,8 +79,10 @@ pub fn draw(page: &mut Page, mut room: Rect, memory: &Memory, registers: &VicReg
     });
     let place = page.section(&mut left, GRID_HEIGHT, "Matrix", format_args!("{}×{}", layout.columns, layout.rows));
     grid(page, place, &layout, probed.as_ref(), |address| {
-        let code = u32::from(memory.read(address));
-        [blend(NIGHT, SIGNAL, if code == 0 { 0 } else { (40 + code * 216 / count.max(1) as u32).min(256) }); 2]
+        let code = i32::from(memory.read(address));
+        // Up and down again, so that there is no edge where one set ends.
+        let shade = 40 + (Fixed::ratio(code.into(), SET.into()).zigzag() * 216).round() as u32;
+        [blend(NIGHT, SIGNAL, if code == 0 { 0 } else { shade }); 2]
     });
     let place = page.section(&mut middle, GRID_HEIGHT, "Color nybbles", "");
     grid(page, place, &layout, probed.as_ref(), |address| {
@@ -134,12 +139,14 @@ fn enlarged(page: &mut Page, mut place: Rect, memory: &Memory, registers: &VicRe
     page.text(line(), MUTED, if probed.nybble & MULTICOLOR == 0 { "hires" } else { "multicolor" });
 }
 
-/// The character set's bits, in as many columns as make it largest.
+/// The character set's bits, a set to a row if they are a few whole sets, or else as large as they will go.
 fn characters(page: &mut Page, room: Rect, memory: &Memory, layout: &Layout, count: i32, probed: Option<i32>) {
     let pitch = cell_size(layout) + 1;
     let sheet_of = |columns: i32| pitch * IVec2::new(columns, (count + columns - 1) / columns) + 1;
     let zoom_of = |columns: i32| (room.size * 64 / sheet_of(columns)).min_element();
-    let columns = (1..=count.min(64)).max_by_key(|&columns| zoom_of(columns)).unwrap_or(1);
+    let is_in_sets = count % SET == 0 && (2..=4).contains(&(count / SET));
+    let columns =
+        if is_in_sets { SET } else { (1..=count.min(64)).max_by_key(|&columns| zoom_of(columns)).unwrap_or(1) };
     let (sheet, place_of) = (sheet_of(columns), |code: i32| pitch * IVec2::new(code % columns, code / columns) + 1);
     let size = sheet * zoom_of(columns) / 64;
     let place = Rect { corner: room.corner + (room.size - size).with_y(0) / 2, size };

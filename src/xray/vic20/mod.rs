@@ -10,6 +10,7 @@ use super::Subject;
 use super::colors::{self, Lens};
 use super::layout::LINE;
 use super::page::Page;
+use crate::effect::Exhibit;
 use crate::machine::vic20::{FIRST_LINE, FIRST_X, Vic20, VicRegisters};
 use crate::monitor::Rect;
 use crate::palette::VicColor;
@@ -28,12 +29,19 @@ pub fn inspect(page: &mut Page, mut room: Rect, vic: &Vic20, subject: &Subject) 
         colors::chip(page, corner, color.rgb(), format_args!("{name} {}", color.number()))
     });
 
-    writes::timeline(page, &mut room, vic, line, x);
     if let Some(gutter) = subject.gutter {
         writes::by_line(page, gutter, vic, subject.row);
     }
-    cells::draw(page, room.take_top(room.size.y - memory::HEIGHT), &vic.memory, &registers, line, x);
-    memory::map(page, room, vic);
+    match subject.exhibit {
+        Some(Exhibit::Colors) => {}
+        Some(Exhibit::Memory) => cells::draw(page, room, &vic.memory, &registers, line, x),
+        Some(Exhibit::Timing) => writes::timeline(page, &mut room, vic, line, x),
+        None => {
+            writes::timeline(page, &mut room, vic, line, x);
+            cells::draw(page, room.take_top(room.size.y - memory::HEIGHT), &vic.memory, &registers, line, x);
+            memory::map(page, room, vic);
+        }
+    }
     lens
 }
 
