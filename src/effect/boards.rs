@@ -15,7 +15,7 @@ mod paint;
 
 use self::flight::{CrossSection, Flight};
 use self::paint::{Fine, HeldColors, Lighting};
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Lesson, Trick};
 use crate::machine::amiga::{Amiga, Mode, ROWS, Resolution};
 use crate::math::{Fixed, Time};
 use crate::palette::{AmigaColor, Palettes};
@@ -76,6 +76,8 @@ impl Effect for Boards {
         credit: "the chess zoomers of the Amiga's demos",
         without: "each plane's one line, on every row",
     };
+
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("swing_x", -3, 3), Dial::new("swing_y", -3, 3)]);
 
     fn settings_at(&self, time: Time) -> Settings {
         Settings {

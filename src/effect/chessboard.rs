@@ -262,11 +262,11 @@ impl Effect for Chessboard {
     }
 
     fn step_settings(&self, step: usize, time: Time) -> Settings {
-        lesson::settings(self, step, time)
+        lesson::settings(step, time)
     }
 
     fn draw_step(&self, step: usize, settings: &Settings, amiga: &mut Amiga) {
-        lesson::draw(self, step, settings, amiga);
+        lesson::draw(step, settings, amiga);
     }
 
     fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {

@@ -15,7 +15,7 @@ mod stars;
 use self::ball::DotBall;
 use self::grid::Grid;
 use self::stars::{Snapshot, Stars};
-use super::{Effect, Insight, Lesson, Trick};
+use super::{Dial, Effect, Insight, Lesson, Trick};
 use crate::machine::Pico8;
 use crate::math::{Fixed, Time, scatter};
 use crate::palette::{Palettes, Pico8Color};
@@ -160,6 +160,8 @@ impl Effect for Dots {
         credit: "After the dot balls and vector bobs of Amiga demos",
         without: "every dot stays a star",
     };
+
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("x", -64, 64), Dial::new("y", -64, 64)]);
 
     fn settings_at(&self, time: Time) -> Settings {
         /// Left alone, the ball forms and scatters again in this many seconds, and is whole for about half of them.

@@ -251,6 +251,9 @@ impl Effect for Dycp {
 
     const STEERING: Option<[Dial; 2]> = Some([lesson::WAVES, lesson::HEIGHT]);
 
+    /// The text has filled the screen.
+    const TELLING_TIME: Time = Time::from_seconds(3);
+
     fn settings_at(&self, time: Time) -> Settings {
         // The original's wave is a table of 256 steps, of which it takes seven from one column to the next.
         const TABLE_STEPS: i32 = 256;
@@ -296,6 +299,6 @@ impl Effect for Dycp {
     }
 
     fn draw_step(&self, step: usize, settings: &Settings, vic: &mut Vic20) {
-        lesson::draw(self, step, settings, vic);
+        lesson::draw(step, settings, vic);
     }
 }

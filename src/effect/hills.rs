@@ -8,7 +8,7 @@
 //! **The limit.** A row is all at one depth, so the land can rise and fall and wind, but never tilt sideways.
 
 use super::chessboard::{self, SQUARE_DEPTH, SQUARE_STEPS};
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Lesson, Trick};
 use crate::machine::amiga::{Amiga, ColorRegister, Mode, Planar, ROWS};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{AmigaColor, Palettes};
@@ -99,6 +99,8 @@ impl Effect for Hills {
         credit: "Ewing's floor, with the rows of 1980s racing games",
         without: "the rows in their own order",
     };
+
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("sway", -4, 4), Dial::new("height", 2, 0)]);
 
     fn settings_at(&self, time: Time) -> Settings {
         Settings {

@@ -256,6 +256,9 @@ impl Effect for Plasma {
 
     const STEERING: Option<[Dial; 2]> = Some([lesson::COLUMN_WAVES, lesson::ROW_WAVES]);
 
+    /// The text has filled the screen.
+    const TELLING_TIME: Time = Time::from_seconds(1);
+
     fn settings_at(&self, time: Time) -> Settings {
         // The original's sines are a table of 256 steps, through which they move by four and three a frame.
         const TABLE_STEPS: i32 = 256;
@@ -306,11 +309,11 @@ impl Effect for Plasma {
     }
 
     fn step_settings(&self, step: usize, time: Time) -> Settings {
-        lesson::settings(self, step, time)
+        lesson::settings(step, time)
     }
 
     fn draw_step(&self, step: usize, settings: &Settings, vic: &mut Vic20) {
-        lesson::draw(self, step, settings, vic);
+        lesson::draw(step, settings, vic);
     }
 
     fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {

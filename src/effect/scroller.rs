@@ -20,7 +20,7 @@ mod stage;
 use self::ring::ColumnRing;
 use self::slices::{FONT_LINES, SlicedText};
 use self::stage::Stage;
-use super::{Effect, Lesson, Trick, ribbon};
+use super::{Dial, Effect, Lesson, Trick, ribbon};
 use crate::art::fonts;
 use crate::machine::vic20::{self, Address, CELL_WIDTH, Cell, Colors, Layout, Vic20};
 use crate::math::{Angle, Fixed, Time, sine_table};
@@ -192,6 +192,11 @@ impl Effect for Scroller {
         credit: "Pasi Ojala, VIMM II",
         without: "no map and no wave: plain letters",
     };
+
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("rotate", 0, 1), Dial::new("wave", 1, 0)]);
+
+    /// The text has filled the screen.
+    const TELLING_TIME: Time = Time::from_seconds(2);
 
     fn settings_at(&self, time: Time) -> Settings {
         const PIXELS_PER_FRAME: i32 = 4;

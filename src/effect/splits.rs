@@ -16,7 +16,7 @@ mod wide;
 
 use self::trampoline::Trampoline;
 use self::wide::WideBars;
-use super::{Effect, Lesson, Trick};
+use super::{Dial, Effect, Lesson, Trick};
 use crate::machine::vic20::{
     self, Address, CELL_PAIRS, Cell, Colors, LOAD_AND_STORE_CYCLES, Layout, Vic20, VicRegister,
 };
@@ -220,6 +220,8 @@ impl Effect for Splits {
         credit: "Pasi Ojala, VIMM II",
         without: "no timed stores: the bars vanish",
     };
+
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("waves", -3, 3), Dial::new("height", 200, 0)]);
 
     fn settings_at(&self, time: Time) -> Settings {
         const SECONDS_PER_WAVE: i32 = 4;

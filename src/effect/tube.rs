@@ -13,6 +13,7 @@
 //! **The limit.** The two layers use all 16 colors. The ball is drawn in the console's second bank of video memory,
 //! which lies over the first and has a palette of its own, and is left out wherever something nearer should hide it.
 
+mod formula;
 mod rider;
 mod rings;
 
@@ -25,8 +26,8 @@ use super::tunnel::finish::{Finish, WIDE_OPEN};
 use super::tunnel::layers::{Layers, Optics, PERSPECTIVE, Sight, Survey, TOP_LAYER};
 use super::tunnel::polar::{AngleUnit, PHASE};
 use super::tunnel::samples::{self, PADDED_ROW, Samples, X_UNIT, row_vectors};
-use super::tunnel::{self, SECTORS};
-use super::{Effect, Insight, Lesson, Trick};
+use super::tunnel::{self, SECTORS, lesson};
+use super::{Dial, Effect, Extent, Formula, Insight, Lesson, Step, Trick};
 use crate::machine::Tic80;
 use crate::math::lanes::{Lanes, Short};
 use crate::math::{Fixed, Time, simd};
@@ -105,10 +106,12 @@ crate::settings! {
 impl Settings {
     /// The tunnel that this is a bent copy of, with all of its finish.
     fn tunnel(&self) -> tunnel::Settings {
-        let &Self { spin, depth, glow, swirl, spacing, mouth, .. } = self;
+        let &Self { spin, depth, center_x, center_y, glow, swirl, spacing, mouth, .. } = self;
         tunnel::Settings {
             spin,
             depth,
+            center_x,
+            center_y,
             glow,
             swirl,
             spacing,
@@ -125,6 +128,38 @@ impl Settings {
 
     fn shows_rear(&self) -> bool {
         self.rear >= Fixed::HALF
+    }
+
+    /// Without the trick, everything has one center.
+    fn with(self, trick: Trick) -> Self {
+        let zero = Fixed::ZERO;
+        if trick == Trick::On { self } else { Self { bend: zero, arms_x: zero, arms_y: zero, rear: zero, ..self } }
+    }
+
+    /// The rings of the wall, and those of the top layer and of the rear end if they show.
+    fn rings(&self) -> (Rings, Option<Rings>, Option<Rings>) {
+        let arms = [self.center_x + self.arms_x, self.center_y + self.arms_y];
+        let rear = self.shows_rear().then(|| Rings::straight([self.rear_x, self.rear_y]));
+        (Rings::bent(self), (self.swirl > Fixed::ZERO).then(|| Rings::straight(arms)), rear)
+    }
+}
+
+/// A ring of light. The wall is as bright as it is near, so a flare only has to make it seem nearer.
+#[derive(Clone, Copy)]
+struct Flare {
+    brightness: Short<PHASE>,
+    radius: Short<PHASE>,
+}
+
+impl Flare {
+    fn new(settings: &Settings) -> Self {
+        Self { brightness: Short::nearest(settings.flare), radius: Short::nearest(settings.flare_at / X_UNIT) }
+    }
+
+    #[inline(always)]
+    fn seeming_radius<S: Simd>(self, radius: Lanes<S, PHASE>) -> Lanes<S, PHASE> {
+        let in_flare: Lanes<S, _> = Short::MAX - (radius - self.radius).abs().ramp(FLARE_WIDTH);
+        radius + in_flare.times::<PHASE, PHASE>(self.brightness)
     }
 }
 
@@ -146,12 +181,8 @@ impl Tube {
     fn paint<S: Simd>(&self, simd: S, settings: &Settings, tic: &mut Tic80) {
         let optics = Optics::new(AngleUnit::per_turn(SECTORS), PERSPECTIVE / settings.stretch, settings.spacing);
         let (layers, finish) = (Layers::new(&settings.tunnel()), Finish::new(&settings.tunnel()));
-        let wall_rings = Rings::bent(settings);
-        let arm_rings = (settings.swirl > Fixed::ZERO)
-            .then(|| Rings::straight([settings.center_x + settings.arms_x, settings.center_y + settings.arms_y]));
-        let rear = settings.shows_rear().then(|| Rings::straight([settings.rear_x, settings.rear_y]));
-        let [flare, flare_at] = [settings.flare, settings.flare_at / X_UNIT].map(Short::<PHASE>::nearest);
-        let rider = Rider::new(settings);
+        let (wall_rings, arm_rings, rear) = settings.rings();
+        let (flare, rider) = (Flare::new(settings), Rider::new(settings));
 
         let [mut wall_survey, mut arm_survey, mut rear_survey] = [Survey::new(simd); 3];
         for (y, samples) in self.rows.iter().enumerate() {
@@ -172,9 +203,7 @@ impl Tube {
 
             let (mut colors, mut exposure) = ([0; PADDED_ROW], [0; PADDED_ROW]);
             for n in 0..row_vectors::<S>() {
-                // The wall is as bright as it is near, so a flare only has to make it seem nearer.
-                let in_flare: Lanes<S, _> = Short::MAX - (walls[n].radius - flare_at).abs().ramp(FLARE_WIDTH);
-                let radius = walls[n].radius + in_flare.times::<PHASE, PHASE>(flare);
+                let radius = flare.seeming_radius(walls[n].radius);
                 let (wall, arm) = (layers.wall(Sight { radius, ..walls[n] }), layers.arm(arms[n]));
                 let color = finish.inside_mouth(walls[n].radius, finish.color(wall, arm, samples.thresholds(simd, n)));
                 color.store_bytes(&mut colors, n);
@@ -214,6 +243,8 @@ impl Effect for Tube {
         without: "one center for everything",
     };
 
+    const STEERING: Option<[Dial; 2]> = Some(lesson::STEERING);
+
     fn settings_at(&self, time: Time) -> Settings {
         let seconds = time.seconds();
         Settings {
@@ -241,14 +272,29 @@ impl Effect for Tube {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, tic: &mut Tic80) {
-        let zero = Fixed::ZERO;
-        let settings = match trick {
-            Trick::On => *settings,
-            Trick::Off => Settings { bend: zero, arms_x: zero, arms_y: zero, rear: zero, ..*settings },
-        };
-        dispatch!(simd::level(), simd => self.paint(simd, &settings, tic));
+        dispatch!(simd::level(), simd => self.paint(simd, &settings.with(trick), tic));
         let colors = self.palettes.at(settings.palette, Tic80Color::mix);
         tic.set_palette(colors.map(|color| color.lit(settings.light)));
         tic.set_overlay_palette(rider::palette(&colors).map(|color| color.lit(settings.light)));
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, _: usize, time: Time) -> Settings {
+        let tunnel::Settings { spin, depth, glow, swirl, spacing, .. } = lesson::settings(time);
+        Settings { spin, depth, glow, swirl, spacing, ..self.settings_at(Time::ZERO) }
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, tic: &mut Tic80) {
+        lesson::draw(step, &settings.tunnel(), tic);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        match extent {
+            Extent::Whole(trick) => self.write_out(&settings.with(trick), pixel, formula),
+            Extent::Step(step) => lesson::explain(step, &settings.tunnel(), pixel, formula),
+        }
     }
 }

@@ -19,12 +19,16 @@
 //! The loop steps 1.7 pixels at a time, and the pixels that it misses hatch the picture. The TIC-80 does all this in
 //! doubles. We do it in 16-bit integers, a vector at a time, so a few pixels on the edges of tiles differ.
 //!
-//! The formula is in `layers`, the way that Corda moves it in `motion`, and what a show can add in `finish`.
+//! The formula is in `layers`, the way that Corda moves it in `motion`, and what a show can add in `finish`. The
+//! X-ray's steps are in `lesson`, and its numbers for one pixel in `reading` and `formula`.
 
 pub(super) mod finish;
+mod formula;
 pub(super) mod layers;
+pub(super) mod lesson;
 mod motion;
 pub(super) mod polar;
+pub(super) mod reading;
 pub(super) mod samples;
 pub(super) mod title;
 
@@ -35,7 +39,7 @@ use self::layers::{BRIGHTEST_WALL, Layers, Optics, PERSPECTIVE, Survey, TOP_LAYE
 use self::polar::AngleUnit;
 use self::samples::{PADDED_ROW, SampleGrid, Samples, in_units, row_vectors};
 use super::crossfade::Crossfade;
-use super::{Effect, Insight, Lesson, Trick};
+use super::{Dial, Effect, Extent, Formula, Insight, Lesson, Step, Trick};
 use crate::machine::Tic80;
 use crate::math::{Fixed, Time, simd};
 use crate::palette::Tic80Color;
@@ -111,6 +115,21 @@ crate::settings! {
         palette: [..],
         /// Black at 0, white at 2.
         light: [0..=2],
+    }
+}
+
+impl Settings {
+    /// Without the trick there is no top layer.
+    fn with(self, trick: Trick) -> Self {
+        Self { swirl: if trick == Trick::On { self.swirl } else { Fixed::ZERO }, ..self }
+    }
+
+    fn solidity(&self) -> u8 {
+        (self.solid * i32::from(SampleGrid::SOLID)).round() as u8
+    }
+
+    fn title_color(&self) -> Option<u8> {
+        ((self.title * TITLE_STEPS).round() as usize).min(TITLE_FADE.len()).checked_sub(1).map(|step| TITLE_FADE[step])
     }
 }
 
@@ -190,6 +209,11 @@ impl Effect for Tunnel {
         without: "the wall alone",
     };
 
+    const STEERING: Option<[Dial; 2]> = Some(lesson::STEERING);
+
+    /// The wall is at its brightest, the top layer is there, and the center is on the screen.
+    const TELLING_TIME: Time = Time::from_seconds(109);
+
     fn settings_at(&self, time: Time) -> Settings {
         motion::repeating(time)
     }
@@ -199,9 +223,7 @@ impl Effect for Tunnel {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, tic: &mut Tic80) {
-        let swirl = if trick == Trick::On { settings.swirl } else { Fixed::ZERO };
-        let settings = &Settings { swirl, ..*settings };
-        let solidity = (settings.solid * i32::from(SampleGrid::SOLID)).round() as u8;
+        let (settings, solidity) = (&settings.with(trick), settings.solidity());
         let mut pixels = [0; Tic80::PIXELS];
         dispatch!(simd::level(), simd => {
             self.paint(simd, settings, if solidity == 0 { &self.grid.stepped } else { &self.grid.solid }, &mut pixels);
@@ -210,8 +232,27 @@ impl Effect for Tunnel {
         tic.blit(&pixels);
         tic.set_palette(self.palettes.at(settings.palette, Tic80Color::mix).map(|color| color.lit(settings.light)));
 
-        if let Some(step) = ((settings.title * TITLE_STEPS).round() as usize).min(TITLE_FADE.len()).checked_sub(1) {
-            self.title.iter().for_each(|&(x, y)| tic.pix(x, y, TITLE_FADE[step]));
+        if let Some(color) = settings.title_color() {
+            self.title.iter().for_each(|&(x, y)| tic.pix(x, y, color));
+        }
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &lesson::STEPS
+    }
+
+    fn step_settings(&self, _: usize, time: Time) -> Settings {
+        lesson::settings(time)
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, tic: &mut Tic80) {
+        lesson::draw(step, settings, tic);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        match extent {
+            Extent::Whole(trick) => self.write_out(settings.with(trick), pixel, formula),
+            Extent::Step(step) => lesson::explain(step, settings, pixel, formula),
         }
     }
 }

@@ -141,6 +141,9 @@ impl Effect for TunnelPico8 {
         without: "the wall alone",
     };
 
+    /// The wall only shows far from the center, which has swung aside by now.
+    const TELLING_TIME: Time = Time::from_seconds(4);
+
     fn settings_at(&self, time: Time) -> Settings {
         let frame = time.frame(self.rate).max(0);
         let t = self.time_of(frame);

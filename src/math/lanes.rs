@@ -65,6 +65,11 @@ impl<S: Simd, const BITS: u32> Lanes<S, BITS> {
         Self(S::i16s::from_slice(simd, bytemuck::cast_slice(&row[n * S::i16s::LEN..][..S::i16s::LEN])))
     }
 
+    /// One of the numbers.
+    pub fn lane(self, lane: usize) -> Short<BITS> {
+        Short(self.0.as_slice()[lane])
+    }
+
     /// The numbers.
     #[cfg(test)]
     pub fn to_vec(self) -> Vec<Short<BITS>> {

@@ -27,8 +27,9 @@ impl<Color: Copy> Palettes<Color> {
     }
 }
 
-impl<Color> From<[Color; 16]> for Palettes<Color> {
-    fn from(palette: [Color; 16]) -> Self {
+impl<Color, const COLORS: usize> From<[Color; COLORS]> for Palettes<Color> {
+    fn from(palette: [Color; COLORS]) -> Self {
+        const { assert!(COLORS > 0) };
         Self(vec![palette.into()])
     }
 }

@@ -64,7 +64,7 @@ pub fn settings(ball: &Bounce, step: usize, time: Time) -> Settings {
         FRAMES => Settings { roll: ROLL.wrap(seconds / 4), ..still },
         SIZES => Settings { distance: Fixed::int(3).lerp(Fixed::ratio(6, 5), (seconds / 10).zigzag()), ..still },
         SQUASH => Settings { height: Fixed::ONE, ..jumping },
-        FLOOR => Settings { travel: TRAVEL.wrap(seconds), ..usual },
+        FLOOR => Settings { travel: TRAVEL.wrap(seconds), squash: Fixed::ZERO, ..usual },
         _ => Settings { mirror: Fixed::ratio(3, 4), height: Fixed::HALF, camera: Fixed::ZERO, ..jumping },
     }
 }
@@ -92,7 +92,7 @@ pub fn explain(
     };
     let (pose, camera) = (Leap::new(settings, trick).pose, settings.camera.round());
     let [upper, lower] = precalc_lines(HORIZON - camera, settings.precalc);
-    if has_floor && !(upper + 1..lower).contains(&(y as i32)) {
+    if has_floor && (settings.rim > Fixed::ZERO || !(upper + 1..lower).contains(&(y as i32))) {
         return None;
     }
     let sprite = sprites::choose(ball.sprites(), &pose);

@@ -1,14 +1,22 @@
-//! The floor in steps, and one of its pixels as a formula.
+//! The floor in steps, and one of its pixels as a formula. The steps always build a floor of two colors.
 
-use super::{Chessboard, FIRST_NEARNESS, Settings, VANISHING_ROW, scroll_and_swap, set_colors, side_view, stripe};
+use std::sync::LazyLock;
+
+use super::{
+    Chessboard, FIRST_NEARNESS, Perspective, Settings, VANISHING_ROW, scroll_and_swap, set_colors, side_view, stripe,
+};
 use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
 use crate::machine::amiga::{Amiga, FIRST_LINE, Resolution};
 use crate::math::{Angle, Fixed, Time};
+use crate::palette::AmigaColor;
 
 const STRIPES: usize = 0;
 const ONE_SWAP: usize = 1;
 const DEPTHS: usize = 2;
 const MOTION: usize = 3;
+
+static PLAIN: LazyLock<Chessboard> =
+    LazyLock::new(|| Chessboard::new(Perspective::default(), AmigaColor::list([0x337, 0xddf]).into()));
 
 /// After two squares the floor looks the same again.
 const TRAVEL: Dial = Dial::new("travel", 0, 128);
@@ -51,10 +59,9 @@ pub const STEPS: [Step; 5] = [
     },
 ];
 
-pub fn settings(floor: &Chessboard, step: usize, time: Time) -> Settings {
+pub fn settings(step: usize, time: Time) -> Settings {
     const SECONDS_PER_SWAY: i32 = 6;
-    let still = Settings { tied: Fixed::ONE, ..floor.settings_at(Time::ZERO) };
-    let travel = floor.settings_at(time).travel;
+    let (still, travel) = (PLAIN.settings_at(Time::ZERO), PLAIN.settings_at(time).travel);
     match step {
         STRIPES => still,
         ONE_SWAP => Settings { copper: Fixed::int(160), ..still },
@@ -77,8 +84,8 @@ fn reached(settings: &Settings, extent: Extent) -> (Settings, Trick) {
     }
 }
 
-pub fn draw(floor: &Chessboard, step: usize, settings: &Settings, amiga: &mut Amiga) {
-    let (settings, trick) = &reached(settings, Extent::Step(step));
+pub fn draw(step: usize, settings: &Settings, amiga: &mut Amiga) {
+    let (floor, (settings, trick)) = (&*PLAIN, &reached(settings, Extent::Step(step)));
     floor.draw(settings, *trick, amiga);
     match step {
         ONE_SWAP => {
@@ -98,6 +105,7 @@ pub fn explain(
     [column, row]: [usize; 2],
     formula: &mut Formula,
 ) -> Option<u8> {
+    let floor = if matches!(extent, Extent::Step(_)) { &PLAIN } else { floor };
     let (settings, trick) = &reached(settings, extent);
     let y = floor.rows(settings).position(|floor_row| floor_row == row)?;
     if extent == Extent::Step(DEPTHS) && column >= side_view::LEFT {

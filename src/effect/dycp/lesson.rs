@@ -1,4 +1,4 @@
-//! The DYCP in steps. They always build the original's routine, with a text of their own that never leaves a gap.
+//! The DYCP in steps. They always build the original's routine, with their own text and colors.
 
 use std::sync::LazyLock;
 
@@ -8,14 +8,17 @@ use crate::effect::ribbon::Ribbon;
 use crate::effect::{Dial, Effect, Exhibit, Step, Trick};
 use crate::machine::vic20::{self, CELL_WIDTH, Vic20};
 use crate::math::{Fixed, Time};
+use crate::palette::{Palettes, VicColor, VicLowColor};
 
 const STRIPS: usize = 0;
 const COARSE: usize = 1;
 const FINE: usize = 2;
 
 const PHRASE: &str = "EVERY LETTER AT ITS OWN HEIGHT * ";
-/// With no travel, its text has already filled the screen.
+/// Twice, so that the text never leaves a gap.
 static RIBBON: LazyLock<Ribbon> = LazyLock::new(|| Ribbon::new(fonts::dycp(), &PHRASE.repeat(2), vic20::WIDTH as i32));
+static RAMPS: LazyLock<Palettes<VicColor>> =
+    LazyLock::new(|| [VicLowColor::BLACK, VicLowColor::BLUE, VicLowColor::PURPLE].map(VicColor::from).into());
 /// A dotted line along the top of each character, which makes the strips visible.
 const RULED: [u8; CELL_LINES] = [0b0101_0100, 0, 0, 0, 0, 0, 0, 0];
 
@@ -63,13 +66,13 @@ pub fn settings(dycp: &Dycp, step: usize, time: Time) -> Settings {
     let still = Settings { travel: TRAVEL.from, glow: Fixed::ZERO, ..dycp.settings_at(Time::ZERO) };
     match step {
         STRIPS => Settings { travel, height: Fixed::ZERO, ..still },
-        COARSE | FINE => Settings { phase, ..still },
+        COARSE | FINE => Settings { phase, height: Fixed::ratio(1, 4), ..still },
         _ => Settings { travel, ..dycp.settings_at(time) },
     }
 }
 
-pub fn draw(dycp: &Dycp, step: usize, settings: &Settings, vic: &mut Vic20) {
+pub fn draw(step: usize, settings: &Settings, vic: &mut Vic20) {
     let paper = if step <= FINE { RULED } else { [0; _] };
     let trick = if step < FINE { Trick::Off } else { Trick::On };
-    Original { ribbon: &RIBBON, ramps: &dycp.ramps, paper }.draw(settings, trick, vic);
+    Original { ribbon: &RIBBON, ramps: &RAMPS, paper }.draw(settings, trick, vic);
 }

@@ -32,8 +32,8 @@ impl Deal {
     pub(super) fn color_of(&self, pair: u8) -> VicColor {
         match pair {
             Cell::BACKGROUND => self.shared.background,
-            Cell::BORDER => VicColor::new(self.shared.border.number()),
-            Cell::OWN => VicColor::new(self.own.number()),
+            Cell::BORDER => self.shared.border.into(),
+            Cell::OWN => self.own.into(),
             _ => self.shared.auxiliary,
         }
     }

@@ -1,5 +1,5 @@
-//! The plasma in steps, and one of its pixels as a formula. The steps always build the original's routine, with a
-//! text of their own.
+//! The plasma in steps, and one of its pixels as a formula. The steps always build the original's routine, with their
+//! own text and colors.
 
 use std::sync::LazyLock;
 
@@ -26,7 +26,10 @@ const DOWN: Dial = Dial::new("down", 0, 1);
 /// From where the text has filled the screen, through one of its two words.
 const TRAVEL: Dial = Dial::new("travel", (ROWS * CELL_LINES) as i32, ((ROWS + WORD_ROWS) * CELL_LINES) as i32);
 
-static TEXT: LazyLock<Vec<u32>> = LazyLock::new(|| TextStyle::Words.set(&"LOST BIT\n".repeat(4), COLUMNS));
+static ORIGINAL: LazyLock<Plasma> = LazyLock::new(|| {
+    let colors = [VicLowColor::BLUE.into(), VicLowColor::PURPLE.into(), VicColor::PINK, VicLowColor::YELLOW.into()];
+    Plasma::new(colors.into(), &"LOST BIT\n".repeat(4), TextStyle::Words)
+});
 const WORD_ROWS: usize = 15;
 
 /// Characters that show their level as it is: a bar of that many lines.
@@ -80,7 +83,7 @@ pub const STEPS: [Step; 5] = [
     },
 ];
 
-pub fn settings(plasma: &Plasma, step: usize, time: Time) -> Settings {
+pub fn settings(step: usize, time: Time) -> Settings {
     const SECONDS_PER_TURN: [i32; 2] = [6, 9];
     const LINES_PER_SECOND: i32 = 30;
     let [across, down] = SECONDS_PER_TURN.map(|seconds| (time.seconds() / seconds).fract());
@@ -91,7 +94,7 @@ pub fn settings(plasma: &Plasma, step: usize, time: Time) -> Settings {
         columns: Fixed::ratio(3, 2),
         rows: Fixed::ratio(5, 4),
         travel: if step == LOST_BIT { travel } else { Fixed::ZERO },
-        ..plasma.settings_at(Time::ZERO)
+        ..ORIGINAL.settings_at(Time::ZERO)
     }
 }
 
@@ -112,12 +115,12 @@ fn gauge(level: usize, y: usize) -> u8 {
     Cell::pairs(|x| if is_bar(x) { Cell::OWN } else { Cell::BACKGROUND })
 }
 
-pub fn draw(plasma: &Plasma, step: usize, settings: &Settings, vic: &mut Vic20) {
+pub fn draw(step: usize, settings: &Settings, vic: &mut Vic20) {
     let settings = &reached(settings, step);
     if step < DITHERS {
-        draw_original(&TEXT, &GAUGES, settings, &GAUGE_COLORS, vic);
+        draw_original(&ORIGINAL.text, &GAUGES, settings, &GAUGE_COLORS, vic);
     } else {
-        draw_original(&TEXT, &plasma.dithered, settings, &Deal::of(&plasma.colors, settings), vic);
+        ORIGINAL.draw(settings, Trick::On, vic);
     }
 }
 
@@ -132,10 +135,11 @@ pub fn explain(
     if x >= vic20::WIDTH || y >= vic20::LINES - 1 {
         return None;
     }
-    let (step, trick, settings, text, poster) = match extent {
-        Extent::Whole(trick) => (LOST_BIT, trick, settings, &plasma.text, plasma.poster.as_ref()),
-        Extent::Step(step) => (step, Trick::On, &reached(settings, step), &*TEXT, None),
+    let (plasma, step, trick, settings) = match extent {
+        Extent::Whole(trick) => (plasma, LOST_BIT, trick, settings),
+        Extent::Step(step) => (&*ORIGINAL, step, Trick::On, &reached(settings, step)),
     };
+    let poster = plasma.poster.as_ref();
     let (cell_lines, risen) =
         if poster.is_some() { (poster::CELL_LINES, 0) } else { (CELL_LINES, settings.risen_lines()) };
     let (column, row, line) = (x / CELL_WIDTH, (y + risen) / cell_lines, (y + risen) % cell_lines);
@@ -180,13 +184,13 @@ pub fn explain(
 
     let color = match addition {
         Some(Addition { stencil: Some((bits, color)), .. }) => {
-            explain_hires(bits, x, [deal.shared.background, VicColor::new(color.number())], formula)
+            explain_hires(bits, x, [deal.shared.background, color.into()], formula)
         }
         Some(Addition { dot, .. }) if pair_at(dot, x) == 0 => {
             formula.add("color", "the background, outside the dot", deal.shared.background.name());
             deal.shared.background
         }
-        None if settings.letters(text, row) >> column & 1 != 0 => {
+        None if settings.letters(&plasma.text, row) >> column & 1 != 0 => {
             explain_hires(dither(level, line, trick), x, [VicColor::BLACK, deal.shared.background], formula)
         }
         _ => explain_dither(level, [x % CELL_WIDTH / 2, line], trick, &deal, formula),

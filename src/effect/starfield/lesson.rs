@@ -50,8 +50,7 @@ pub fn settings(stars: &Starfield, step: usize, time: Time) -> Settings {
     match step {
         DOTS => usual,
         DIVISION => Settings { travel: SHEET_TRAVEL.wrap(time.seconds() * 600), ..usual },
-        OWN_DEPTHS => Settings { travel, streak: Fixed::int(150), ..usual },
-        _ => Settings { travel, ..usual },
+        _ => Settings { travel, streak: Fixed::int(150), ..usual },
     }
 }
 

@@ -106,6 +106,11 @@ impl Rings {
         [xs, ys]
     }
 
+    /// The same for one pixel.
+    pub fn center_at(&self, [x, y]: [usize; 2]) -> [Short<PHASE>; 2] {
+        self.centers(y).map(|row| row[x])
+    }
+
     /// What the `samples` of row `y` see.
     #[inline(always)]
     pub fn survey<'a, S: Simd>(

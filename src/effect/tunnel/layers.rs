@@ -144,18 +144,16 @@ pub struct Layers {
 
 impl Layers {
     pub fn new(settings: &Settings) -> Self {
-        let tile = |tile: usize| {
-            let (sector, ring) = (tile as i32 / i32::from(TILES), tile as i32 % i32::from(TILES));
-            // Corda has the AND alone, times the glow.
-            let pattern = Fixed::int(sector & ring).lerp(Fixed::int(sector ^ ring), settings.weave);
-            Short::nearest(((pattern * settings.contrast + settings.ambient) * settings.glow).min(MOST_BRIGHTNESS))
+        let brightness = |place: usize| {
+            let (sector, ring) = (place as i32 / i32::from(TILES), place as i32 % i32::from(TILES));
+            Short::nearest((tile(settings, sector, ring) * settings.glow).min(MOST_BRIGHTNESS))
         };
         Self {
             spin: Short::nearest(settings.spin),
             depth: Short::nearest(settings.depth),
             hoop_depth: Short::nearest((settings.depth / settings.spacing).fract()),
             hoop_width: Short::nearest((settings.swirl / settings.spacing).min(MOST_RADIUS)),
-            tiles: std::array::from_fn(tile).into(),
+            tiles: std::array::from_fn(brightness).into(),
         }
     }
 
@@ -179,6 +177,12 @@ impl Layers {
         let in_hoop = (sight.radius * along_hoop).is_below(self.hoop_width);
         Arm { twisted, in_hoop, facet: sector.floor() & twisted.floor() & LOW_BITS, radius: sight.radius }
     }
+}
+
+/// The wall's texture. Corda has the AND alone.
+pub fn tile(settings: &Settings, sector: i32, ring: i32) -> Fixed {
+    let [and, xor] = [sector & ring, sector ^ ring].map(|bits| Fixed::int(bits & i32::from(LOW_BITS)));
+    and.lerp(xor, settings.weave) * settings.contrast + settings.ambient
 }
 
 /// A color's index in every lane.

@@ -136,7 +136,7 @@ impl<const BITS: u32> Dividend<BITS> {
 }
 
 /// What angles are counted in.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AngleUnit {
     half_radian: Short<PHASE>,
     quarter_turn: Short<PHASE>,
@@ -154,6 +154,11 @@ impl AngleUnit {
     /// The unit of which a turn has that many, up to 50.
     pub fn per_turn(units: i32) -> Self {
         Self::per_radian(Fixed::int(units) / (HALF_PI * 4))
+    }
+
+    /// How many of it a radian has.
+    pub fn in_a_radian(self) -> Fixed {
+        self.half_radian.to_fixed() * 2
     }
 }
 

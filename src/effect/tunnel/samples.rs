@@ -127,6 +127,15 @@ impl SampleGrid {
         Self { stepped: places(STEPS, landing), solid: every_pixel(), spreads, solidity }
     }
 
+    /// The row of samples that a pixel takes its color from, and the place in that row, unless the pixel is skipped.
+    pub fn sample_at(&self, [x, y]: [usize; 2], solidity: u8) -> Option<(&Samples, usize)> {
+        let pixel = y * WIDTH + x;
+        let Spread { first, offsets } = self.spreads[pixel / 16];
+        let step = usize::from(first) + usize::from(offsets[pixel % 16]);
+        (self.solidity[pixel] <= solidity)
+            .then(|| if solidity == 0 { (&self.stepped[step / WIDTH], step % WIDTH) } else { (&self.solid[y], x) })
+    }
+
     /// Moves the colors of the stepped samples, which `pixels` starts with, out to their own pixels.
     #[inline(always)]
     pub fn spread<S: Simd>(&self, simd: S, pixels: &mut [u8; Tic80::PIXELS]) {

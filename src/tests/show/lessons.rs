@@ -12,8 +12,9 @@ use crate::math::{Fixed, Time};
 use crate::monitor::{PAPER, Pen};
 use crate::show::{Layer, Moment, Show};
 
-const WITH_STEPS: &[&str] = &["starfield", "color-cycle", "chessboard", "sphere", "bounce", "plasma", "dycp"];
-const WITH_FORMULAS: &[&str] = &["chessboard", "sphere", "bounce", "plasma"];
+const WITH_STEPS: &[&str] =
+    &["starfield", "color-cycle", "chessboard", "sphere", "bounce", "tunnel", "tube", "plasma", "dycp"];
+const WITH_FORMULAS: &[&str] = &["chessboard", "sphere", "bounce", "tunnel", "tube", "plasma"];
 /// A change is seen at a glance if it takes in one of every so many pixels that are not the commonest color.
 const GLANCE: usize = 10;
 
@@ -27,7 +28,8 @@ fn shows() -> Vec<Show> {
 fn layers(shows: &[Show]) -> impl Iterator<Item = (&Layer, Moment<'_>)> {
     let parts = shows.iter().flat_map(|show| show.parts().iter().map(move |part| (show, part)));
     parts.flat_map(|(show, part)| {
-        let moments = [0, 3700, 8900].map(|millis| show.moment(part, part.start() + Time::from_millis(millis)));
+        let moments =
+            [0, 3700, 8900, 22_300, 109_000].map(|millis| show.moment(part, part.start() + Time::from_millis(millis)));
         part.layers().iter().flat_map(move |layer| moments.map(|moment| (layer, moment)))
     })
 }
@@ -102,10 +104,13 @@ fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocati
                 let explain = || index = layer.explain(&moment, extent, pixel, &mut formula);
                 assert_eq!(allocation_counter::measure(explain).count_total, 0);
                 let Some(index) = index else { continue };
-                // Only the bouncing ball draws over what it explains: its shadow and its image lie on the floor.
-                let is_on_floor = layer.name() == "bounce" && formula.lines().iter().any(|line| line.name == "look");
+                // Two effects draw a ball and its shadow over what they explain.
+                let may_be_covered = match layer.name() {
+                    "bounce" => formula.lines().iter().any(|line| line.name == "look"),
+                    name => name == "tube" && matches!(extent, Extent::Whole(_)),
+                };
                 let is_right = index == frame.indices()[place];
-                assert!(is_right || is_on_floor, "{} {extent:?} at {pixel}: {formula:#?}", layer.name());
+                assert!(is_right || may_be_covered, "{} {extent:?} at {pixel}: {formula:#?}", layer.name());
                 *if is_right { &mut *right } else { &mut *wrong } += 1;
                 for line in formula.lines() {
                     let halves = [&format!("{} = {}", line.name, line.rule), line.numbers()];
@@ -116,5 +121,25 @@ fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocati
     }
     for (case, [right, wrong]) in tallies {
         assert!(right > 75 && right > 8 * wrong, "{case:?} explains {right} pixels, and {wrong} wrongly");
+    }
+}
+
+#[test]
+fn a_sentence_leaves_room_for_its_sliders() {
+    let pen = Pen::new(1, PAPER);
+    for step in layers(&shows()).flat_map(|(layer, _)| layer.effect().steps()) {
+        assert!(pen.wrap(step.sentence, 336).count() + step.dials.len() <= 5, "{}", step.title);
+    }
+}
+
+#[test]
+fn an_effect_with_two_layers_shows_both_at_its_telling_time() {
+    let mut rack = Rack::default();
+    for name in ["tunnel", "tunnel-pico8"] {
+        let show = alone(name).load().unwrap();
+        let (part, layer) = (&show.parts()[0], &show.parts()[0].layers()[0]);
+        let moment = show.moment(part, layer.effect().telling_time());
+        let [wall, both] = [Trick::Off, Trick::On].map(|trick| drawn(layer, &moment, trick.into(), &mut rack));
+        assert!(differ_at_a_glance(&Frame::new(wall.model()), &wall) && differ_at_a_glance(&wall, &both), "{name}");
     }
 }
