@@ -10,7 +10,7 @@
 use std::process::ExitCode;
 
 use rasterline::Catalog;
-use rasterline::effect::{Effect, Lesson, Trick};
+use rasterline::effect::{Dial, Effect, Exhibit, Extent, Formula, Lesson, Step, Trick};
 use rasterline::machine::Pico8;
 use rasterline::math::{Angle, Fixed, Time};
 
@@ -30,6 +30,63 @@ rasterline::settings! {
     }
 }
 
+impl Settings {
+    /// A pixel's distance from each of the two centers.
+    fn distances(&self, [column, row]: [usize; 2]) -> [i32; 2] {
+        let angle = Angle::from_turns(self.orbit);
+        let [right, down] = [angle.cos(), angle.sin()].map(|share| (share * self.spread).floor());
+        let (x, y) = (column as i32 - CENTER, row as i32 - CENTER);
+        [-1, 1].map(|side| ((x + side * right).pow(2) + (y + side * down).pow(2)).isqrt())
+    }
+}
+
+/// A bit for each set of rings that is drawn.
+fn sets(extent: Extent) -> [i32; 2] {
+    match extent {
+        Extent::Step(0) | Extent::Whole(Trick::Off) => [1, 0],
+        Extent::Step(1) => [0, 1],
+        _ => [1, 1],
+    }
+}
+
+/// Whether a pixel is in a ring of each set.
+fn ring_bits(settings: &Settings, extent: Extent, pixel: [usize; 2]) -> [i32; 2] {
+    let (distances, sets) = (settings.distances(pixel), sets(extent));
+    [0, 1].map(|set| (distances[set] / settings.width.floor()) & sets[set])
+}
+
+fn paint(settings: &Settings, extent: Extent, pico8: &mut Pico8) {
+    for row in 0..Pico8::SIZE {
+        for column in 0..Pico8::SIZE {
+            let [first, second] = ring_bits(settings, extent, [column, row]);
+            pico8.pset(column, row, COLORS[(first + 2 * second) as usize]);
+        }
+    }
+}
+
+const WIDTH: Dial = Dial::new("width", 2, 16);
+const SPREAD: Dial = Dial::new("spread", 0, 64);
+const STEPS: [Step; 3] = [
+    Step {
+        title: "Rings",
+        sentence: "Divide a pixel's distance from a center by the width of a ring. The lowest bit makes rings.",
+        dials: &[WIDTH],
+        exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "More rings",
+        sentence: "A second center, opposite the first, gives each pixel a second bit.",
+        dials: &[SPREAD],
+        exhibit: Exhibit::Memory,
+    },
+    Step {
+        title: "Both bits",
+        sentence: "Together they pick one of four colors, and curves appear where the rings cross.",
+        dials: &[SPREAD, WIDTH],
+        exhibit: Exhibit::Colors,
+    },
+];
+
 struct Moire;
 
 impl Effect for Moire {
@@ -44,22 +101,35 @@ impl Effect for Moire {
         without: "one set of rings",
     };
 
+    const STEERING: Option<[Dial; 2]> = Some([SPREAD, WIDTH]);
+
     fn settings_at(&self, time: Time) -> Settings {
         let breath = Angle::from_turns(time.seconds() / 7).sin();
         Settings { orbit: time.seconds() / 20, spread: Fixed::int(24) + breath * 12, width: Fixed::int(5) }
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, pico8: &mut Pico8) {
-        let angle = Angle::from_turns(settings.orbit);
-        let [right, down] = [angle.cos(), angle.sin()].map(|share| (share * settings.spread).floor());
-        let ring_bit = |x: i32, y: i32| ((x * x + y * y).isqrt() / settings.width.floor()) as usize % 2;
-        for row in 0..Pico8::SIZE {
-            for column in 0..Pico8::SIZE {
-                let (x, y) = (column as i32 - CENTER, row as i32 - CENTER);
-                let second = if trick == Trick::On { ring_bit(x + right, y + down) } else { 0 };
-                pico8.pset(column, row, COLORS[ring_bit(x - right, y - down) + 2 * second]);
-            }
+        paint(settings, Extent::Whole(trick), pico8);
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        &STEPS
+    }
+
+    fn draw_step(&self, step: usize, settings: &Settings, pico8: &mut Pico8) {
+        paint(settings, Extent::Step(step), pico8);
+    }
+
+    fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        let (distances, bits) = (settings.distances(pixel), ring_bits(settings, extent, pixel));
+        for set in (0..2).filter(|&set| sets(extent)[set] == 1) {
+            let numbers = format_args!("{} / {} & 1 = {}", distances[set], settings.width.floor(), bits[set]);
+            formula.add(["first", "second"][set], "distance / width & 1", numbers);
         }
+        let place = bits[0] + 2 * bits[1];
+        let color = COLORS[place as usize];
+        formula.add("color", "colors[first + 2 × second]", format_args!("colors[{place}] = {color}"));
+        Some(color)
     }
 }
 

@@ -129,7 +129,7 @@ settings! {
         horizon: [72..=256],
         /// The first row below the floor.
         bottom: [0..=256],
-        /// The row at which the copper stops, which leaves bare stripes from there down.
+        /// The row from which the copper leaves the stripes as they are.
         copper: [0..=256],
         /// Which of the palettes; fractions blend two.
         palette: [0..=64],

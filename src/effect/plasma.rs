@@ -63,7 +63,9 @@ const TURNS_PER_WARP_TURN: i32 = 3;
 /// At its strongest, that sine pushes a wave back and forth over one such part of the screen.
 const WARP_PARTS: i32 = 4;
 
-type Characters = [[u8; CELL_LINES]; LOWER_HALVES.len() * LEVELS];
+/// A character for each level.
+type CharacterSet = [[u8; CELL_LINES]; LEVELS];
+type Characters = [CharacterSet; LOWER_HALVES.len()];
 
 /// The step at which a pixel goes over to the next color rises by so much from line to line and from pixel to pixel.
 /// A Bayer matrix would give stripes, since these pixels are over three times as wide as they are tall.
@@ -98,9 +100,9 @@ fn character_set(upper: usize, lower: usize) -> usize {
 }
 
 fn characters(trick: Trick) -> Characters {
-    std::array::from_fn(|code| {
-        let (upper, lower) = (code % LEVELS, code % LEVELS + LOWER_HALVES[code / LEVELS]);
-        std::array::from_fn(|y| dither(if y < HALF_CELL_LINES { upper } else { lower }, y, trick))
+    LOWER_HALVES.map(|added| {
+        let line = |level: usize, y| dither(if y < HALF_CELL_LINES { level } else { level + added }, y, trick);
+        std::array::from_fn(|level| std::array::from_fn(|y| line(level, y)))
     })
 }
 
@@ -121,7 +123,7 @@ settings! {
         swell: [0..=12],
         /// Which list of colors.
         palette: [..],
-        /// The place in that list.
+        /// The place in the list of colors. Counting it up makes them flow.
         cycle: [..],
         /// Lines that the text has risen since it entered. On a poster, the words that have gone by.
         travel: [..],
@@ -216,9 +218,9 @@ impl Plasma {
     }
 }
 
-/// The original's routine.
-fn draw_original(text: &[u32], characters: &Characters, settings: &Settings, deal: &Deal, vic: &mut Vic20) {
-    let (risen_lines, characters) = (settings.risen_lines(), characters.as_flattened());
+/// The original's routine, with one set of characters or all three.
+fn draw_original(text: &[u32], sets: &[CharacterSet], settings: &Settings, deal: &Deal, vic: &mut Vic20) {
+    let (risen_lines, characters) = (settings.risen_lines(), sets.as_flattened().as_flattened());
     vic.open_screen(Layout { line: LAYOUT.line - risen_lines, ..LAYOUT });
     vic.memory.reserve("characters", LAYOUT.characters, characters.len()).copy_from_slice(characters);
     vic.registers.set_colors(deal.shared);
@@ -233,7 +235,7 @@ fn draw_original(text: &[u32], characters: &Characters, settings: &Settings, dea
         let level = (deal.base_level + columns[column] + upper) % LEVELS;
         let is_letter = letters[row] >> column & 1 != 0;
         Cell {
-            code: (character_set(upper, lower) * LEVELS + level) as u8,
+            code: (character_set(upper, lower).min(sets.len() - 1) * LEVELS + level) as u8,
             color: if is_letter { VicLowColor::BLACK } else { deal.own },
             multicolor: !is_letter,
         }
@@ -247,9 +249,9 @@ impl Effect for Plasma {
 
     const LESSON: Lesson = Lesson {
         title: "Character plasma",
-        trick: "A column sine plus a row sine gives each cell a level, and that number picks its character. The \
-                characters are dithers that lead through four colors, so a few hundred additions look like a smooth \
-                field. Letters are just cells that have lost their multicolor bit.",
+        trick: "A column sine plus a row sine gives each cell one of 32 levels, which picks its character. The top row \
+                of characters are dithers that lead through four colors, and the others vary those. Letters are just \
+                cells that have lost their multicolor bit.",
         credit: "Pasi Ojala, VIMM II",
         without: "flat cells, no dither",
     };

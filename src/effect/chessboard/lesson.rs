@@ -6,7 +6,7 @@ use super::{
     Chessboard, FIRST_NEARNESS, Perspective, Settings, VANISHING_ROW, scroll_and_swap, set_colors, side_view, stripe,
 };
 use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
-use crate::machine::amiga::{Amiga, FIRST_LINE, Resolution};
+use crate::machine::amiga::{Amiga, FIRST_LINE};
 use crate::math::{Angle, Fixed, Time};
 use crate::palette::AmigaColor;
 
@@ -31,8 +31,8 @@ pub const STEPS: [Step; 5] = [
     },
     Step {
         title: "One swap",
-        sentence: "The copper waits for one row, and there swaps what registers 1 and 2 hold. No pixel changes, yet \
-                   every stripe is cut in two.",
+        sentence: "The copper is a chip that waits for a row and then changes registers. Here it swaps what registers \
+                   1 and 2 hold. No pixel changes, yet every stripe is cut in two.",
         dials: &[Dial::new("copper", 72, 256)],
         exhibit: Exhibit::Timing,
     },
@@ -120,12 +120,11 @@ pub fn explain(
     let aside = settings.stripes_aside(nearness).filter(|_| has_splits);
     let (scroll, slide_swaps) = aside.map_or((0, false), |stripes| scroll_and_swap(nearness, stripes));
     let x = column as i32 - scroll;
-    let (stripe, from_middle) = (stripe(x, nearness), x - Resolution::Hires.width() as i32 / 2);
-    let rule = if aside.is_some() { "floor(1.5 × scrolled x / near)" } else { "floor(1.5 × x / near)" };
-    let from_middle = Fixed::int(from_middle) + Fixed::HALF;
-    formula.add("stripe", rule, format_args!("floor(1.5 × {from_middle} / {nearness}) = {stripe}"));
+    let stripe = stripe(x, nearness);
+    let rule = aside.map_or("floor(1.5 × (column - 319.5) / near)", |_| "floor(1.5 × (scrolled - 319.5) / near)");
+    formula.add("stripe", rule, format_args!("floor(1.5 × ({x} - 319.5) / {nearness}) = {stripe}"));
     let which = stripe.rem_euclid(2) as usize;
-    formula.add("register", "1 + stripe mod 2", format_args!("1 + {stripe} mod 2 = {}", 1 + which));
+    formula.add("register", "1 + (stripe mod 2)", format_args!("1 + ({stripe} mod 2) = {}", 1 + which));
 
     let color = if has_splits {
         let (perspective, (squares, steps_left)) = (floor.perspective, floor.perspective.advance(settings.travel));
@@ -136,7 +135,7 @@ pub fn explain(
             formula.add("depth", "that of the swap above", format_args!("{nearest} + {split} × {apart} = {depth}"));
             let its_row = i32::from(perspective.line(steps_left, split)) - FIRST_LINE as i32 - VANISHING_ROW;
             let numbers = format_args!("{vanishing_row} + {scale} / {depth} = {}", vanishing_row + its_row);
-            formula.add("its row", "vanishing row + k / depth", numbers);
+            formula.add("its row", "vanishing row + 187220 / depth", numbers);
         }
         floor.colors_below(settings, squares, split.unwrap_or(0))[which ^ usize::from(slide_swaps)]
     } else {

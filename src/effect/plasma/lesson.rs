@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use super::poster::{self, Addition};
 use super::{
-    CELL_LINES, COLUMNS, Characters, DITHER_STEPS, Deal, HALF_CELL_LINES, LEVELS, LOWER_HALVES, PAIRS, Plasma, ROWS,
+    CELL_LINES, CharacterSet, DITHER_STEPS, Deal, HALF_CELL_LINES, LEVELS, LOWER_HALVES, PAIRS, Plasma, ROWS,
     STEPS_ACROSS, STEPS_DOWN, Settings, TextStyle, character_set, color_place, dither, draw_original, threshold,
 };
 use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
 use crate::machine::vic20::{self, CELL_PAIRS, CELL_WIDTH, Cell, Colors, Vic20};
-use crate::math::{Fixed, Time};
+use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{VicColor, VicLowColor};
 
 const COLUMN_SINE: usize = 0;
@@ -33,8 +33,8 @@ static ORIGINAL: LazyLock<Plasma> = LazyLock::new(|| {
 const WORD_ROWS: usize = 15;
 
 /// Characters that show their level as it is: a bar of that many lines.
-static GAUGES: LazyLock<Characters> =
-    LazyLock::new(|| std::array::from_fn(|code| std::array::from_fn(|y| gauge(code % LEVELS, y))));
+static GAUGES: LazyLock<[CharacterSet; 1]> =
+    LazyLock::new(|| [std::array::from_fn(|level| std::array::from_fn(|y| gauge(level, y)))]);
 const GAUGE_COLORS: Deal = Deal {
     shared: Colors {
         background: VicColor::BLACK,
@@ -69,8 +69,8 @@ pub const STEPS: [Step; 5] = [
     },
     Step {
         title: "The dithers",
-        sentence: "The same codes, but other characters: 32 dithers that lead through four colors. Each comes three \
-                   times, with its lower half a level higher, lower or the same.",
+        sentence: "Swap the bars for 32 dithers that lead through four colors. Two more sets have their lower half a \
+                   level higher or lower, so these tall cells look half as tall.",
         dials: &[Dial::new("swell", 0, 12), Dial::new("cycle", 0, 4)],
         exhibit: Exhibit::Memory,
     },
@@ -102,11 +102,12 @@ pub fn settings(step: usize, time: Time) -> Settings {
 fn reached(settings: &Settings, step: usize) -> Settings {
     // A sine that has no waves and stands at this phase adds nothing.
     let (trough, none) = (Fixed::ratio(3, 4), Fixed::ZERO);
+    let settings = Settings { warp: none, ..*settings };
     match step {
-        COLUMN_SINE => Settings { down: trough, rows: none, travel: none, ..*settings },
-        ROW_SINE => Settings { across: trough, columns: none, travel: none, ..*settings },
-        SUM | DITHERS => Settings { travel: none, ..*settings },
-        _ => *settings,
+        COLUMN_SINE => Settings { down: trough, rows: none, travel: none, ..settings },
+        ROW_SINE => Settings { across: trough, columns: none, travel: none, ..settings },
+        SUM | DITHERS => Settings { travel: none, ..settings },
+        _ => settings,
     }
 }
 
@@ -117,10 +118,10 @@ fn gauge(level: usize, y: usize) -> u8 {
 
 pub fn draw(step: usize, settings: &Settings, vic: &mut Vic20) {
     let settings = &reached(settings, step);
-    if step < DITHERS {
-        draw_original(&ORIGINAL.text, &GAUGES, settings, &GAUGE_COLORS, vic);
-    } else {
-        ORIGINAL.draw(settings, Trick::On, vic);
+    match step {
+        COLUMN_SINE | ROW_SINE | SUM => draw_original(&[], &*GAUGES, settings, &GAUGE_COLORS, vic),
+        DITHERS => draw_original(&[], &ORIGINAL.dithered, settings, &Deal::of(&ORIGINAL.colors, settings), vic),
+        _ => ORIGINAL.draw(settings, Trick::On, vic),
     }
 }
 
@@ -145,22 +146,9 @@ pub fn explain(
     let (column, row, line) = (x / CELL_WIDTH, (y + risen) / cell_lines, (y + risen) % cell_lines);
     let top = y as i64 - line as i64;
 
-    let mut sine = |name, rule, phase: Fixed, waves: Fixed, place| {
-        let (level, from_middle) = (settings.sine(phase, waves, place), settings.warped(phase, place));
-        let (phase, half_swell) = (phase.fract(), settings.swell / 2);
-        let numbers = format_args!("(1 + sin({phase:.2} + {waves:.2} × {from_middle:.2})) × {half_swell:.1} = {level}");
-        formula.add(name, rule, numbers);
-        level
-    };
-    let (mut a, mut b) = (0, 0);
-    if step != ROW_SINE {
-        let place = Fixed::ratio(column as i64, COLUMNS as i64);
-        a = sine("a", "(1 + sin(across + columns × x)) × swell / 2", settings.across, settings.columns, place);
-    }
-    if step != COLUMN_SINE {
-        let place = Fixed::ratio(top, vic20::LINES as i64);
-        b = sine("b", "(1 + sin(down + rows × y)) × swell / 2", settings.down, settings.rows, place);
-    }
+    let is_alone = step < SUM;
+    let a = if step == ROW_SINE { 0 } else { Sine::across(settings, x - x % CELL_WIDTH).explain(is_alone, formula) };
+    let b = if step == COLUMN_SINE { 0 } else { Sine::down(settings, top).explain(is_alone, formula) };
     if step < DITHERS {
         if step == SUM {
             formula.add("level", "a + b", format_args!("{a} + {b} = {}", a + b));
@@ -169,18 +157,25 @@ pub fn explain(
     }
 
     let deal = Deal::of(&plasma.colors, settings);
-    let (base, addition) =
-        (deal.base_level, poster.map(|poster| poster.addition(settings, [x, y], a + b + deal.base_level)));
-    let (rule, more) = match addition {
-        Some(Addition { ring, .. }) => ("(a + b + cycle + rings) mod 32", ring as i32),
-        None if line < HALF_CELL_LINES => ("(a + b + cycle + lower half) mod 32", 0),
-        None => {
-            let set = character_set(b, settings.row_level(top + HALF_CELL_LINES as i64));
-            ("(a + b + cycle + lower half) mod 32", (LOWER_HALVES[set] as i32 + 1) % LEVELS as i32 - 1)
-        }
+    let base = deal.base_level;
+    let addition = poster.map(|poster| poster.addition(settings, [x, y], a + b + base));
+    let level = if let Some(Addition { ring, .. }) = addition {
+        let level = (a + b + base + ring) % LEVELS;
+        let numbers = format_args!("({a} + {b} + {base} + {ring}) mod {LEVELS} = {level}");
+        formula.add("level", "(a + b + flow + rings) mod 32", numbers);
+        level
+    } else {
+        let (level, set) =
+            ((a + b + base) % LEVELS, character_set(b, settings.row_level(top + HALF_CELL_LINES as i64)));
+        formula.add("level", "(a + b + flow) mod 32", format_args!("({a} + {b} + {base}) mod {LEVELS} = {level}"));
+        let rules = [
+            "level, as both halves are alike",
+            "level + 32, as its lower half is 1 more",
+            "level + 64, as its lower half is 1 less",
+        ];
+        formula.add("code", rules[set], level + set * LEVELS);
+        if line < HALF_CELL_LINES { level } else { (level + LOWER_HALVES[set]) % LEVELS }
     };
-    let level = ((a + b + base) as i32 + more).rem_euclid(LEVELS as i32) as usize;
-    formula.add("level", rule, format_args!("({a} + {b} + {base} + {more}) mod {LEVELS} = {level}"));
 
     let color = match addition {
         Some(Addition { stencil: Some((bits, color)), .. }) => {
@@ -190,12 +185,64 @@ pub fn explain(
             formula.add("color", "the background, outside the dot", deal.shared.background.name());
             deal.shared.background
         }
-        None if settings.letters(&plasma.text, row) >> column & 1 != 0 => {
+        None if step == LOST_BIT && settings.letters(&plasma.text, row) >> column & 1 != 0 => {
             explain_hires(dither(level, line, trick), x, [VicColor::BLACK, deal.shared.background], formula)
         }
         _ => explain_dither(level, [x % CELL_WIDTH / 2, line], trick, &deal, formula),
     };
     Some(color.number())
+}
+
+/// One of the two sines, where a cell begins.
+struct Sine<'a> {
+    settings: &'a Settings,
+    phase: Fixed,
+    waves: Fixed,
+    /// In pixels, and as many as the screen has that way.
+    edge: [i64; 2],
+    /// The name and the rule of its line in a formula, and of the line for its place.
+    lines: [[&'static str; 2]; 2],
+}
+
+impl<'a> Sine<'a> {
+    fn across(settings: &'a Settings, left: usize) -> Self {
+        let lines = [["a", "swell × wave(across + columns × x)"], ["x", "the cell's left edge / 224 - 0.5"]];
+        Self {
+            settings,
+            phase: settings.across,
+            waves: settings.columns,
+            edge: [left as i64, vic20::WIDTH as i64],
+            lines,
+        }
+    }
+
+    fn down(settings: &'a Settings, top: i64) -> Self {
+        let lines = [["b", "swell × wave(down + rows × y)"], ["y", "the cell's top edge / 284 - 0.5"]];
+        Self { settings, phase: settings.down, waves: settings.rows, edge: [top, vic20::LINES as i64], lines }
+    }
+
+    /// Returns its levels. When it `is_alone`, there is room for what they are made of.
+    fn explain(self, is_alone: bool, formula: &mut Formula) -> usize {
+        let Self { settings, phase, waves, edge: [edge, span], lines: [[name, rule], [place_name, place_rule]] } = self;
+        let (place, swell) = (Fixed::ratio(edge, span), settings.swell);
+        let (level, from_middle, phase) =
+            (settings.sine(phase, waves, place), settings.warped(phase, place), phase.fract());
+        if is_alone {
+            let (turns, wave) = (phase + waves * from_middle, sine_table::wave(phase + waves * from_middle));
+            formula.add(place_name, place_rule, format_args!("{edge} / {span} - 0.5 = {from_middle:.2}"));
+            formula.add(
+                "wave(t)",
+                "(1 + sin(6.28 × t)) / 2",
+                format_args!("(1 + sin(6.28 × {turns:.2})) / 2 = {wave:.2}"),
+            );
+        }
+        formula.add(
+            name,
+            rule,
+            format_args!("{swell:.1} × wave({phase:.2} + {waves:.2} × {from_middle:.2}) = {level}"),
+        );
+        level
+    }
 }
 
 /// The two bits of a character's line that a multicolor cell shows at `x`.
@@ -216,9 +263,9 @@ fn explain_dither(
             format_args!("({STEPS_DOWN} × {line} + {STEPS_ACROSS} × {pair}) mod {DITHER_STEPS} = {threshold}");
         formula.add("threshold", "(3 × line + 4 × pair) mod 8", numbers);
     }
-    let (place, whole, rest) = (color_place(level, threshold), level / DITHER_STEPS, level % DITHER_STEPS);
+    let (place, rest) = (color_place(level, threshold), level % DITHER_STEPS);
     let color = deal.color_of(PAIRS[place]);
-    let numbers = format_args!("{whole} + ({rest} > {threshold}) = {place}, {}", color.name());
+    let numbers = format_args!("{level} / 8 + ({rest} > {threshold}) = {place}, {}", color.name());
     formula.add("color", "level / 8 + (level mod 8 > threshold)", numbers);
     color
 }

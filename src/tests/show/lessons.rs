@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::UVec2;
+use proptest::prelude::*;
 
 use super::{alone, built_in};
 use crate::effect::{Dial, Extent, Formula, Trick};
@@ -10,11 +11,14 @@ use crate::load::{Catalog, Source};
 use crate::machine::{Frame, Rack};
 use crate::math::{Fixed, Time};
 use crate::monitor::{PAPER, Pen};
-use crate::show::{Layer, Moment, Show};
+use crate::show::{Layer, Moment, Override, Overrides, Show};
+use crate::tests::seeded;
 
 const WITH_STEPS: &[&str] =
     &["starfield", "color-cycle", "chessboard", "sphere", "bounce", "tunnel", "tube", "plasma", "dycp"];
 const WITH_FORMULAS: &[&str] = &["chessboard", "sphere", "bounce", "tunnel", "tube", "plasma"];
+/// Milliseconds into a part. At the fourth the show's tube has both ends in view, and at the last Corda has both layers.
+const MOMENTS: [i64; 5] = [0, 3700, 8900, 19_300, 109_000];
 /// A change is seen at a glance if it takes in one of every so many pixels that are not the commonest color.
 const GLANCE: usize = 10;
 
@@ -28,8 +32,7 @@ fn shows() -> Vec<Show> {
 fn layers(shows: &[Show]) -> impl Iterator<Item = (&Layer, Moment<'_>)> {
     let parts = shows.iter().flat_map(|show| show.parts().iter().map(move |part| (show, part)));
     parts.flat_map(|(show, part)| {
-        let moments =
-            [0, 3700, 8900, 22_300, 109_000].map(|millis| show.moment(part, part.start() + Time::from_millis(millis)));
+        let moments = MOMENTS.map(|millis| show.moment(part, part.start() + Time::from_millis(millis)));
         part.layers().iter().flat_map(move |layer| moments.map(|moment| (layer, moment)))
     })
 }
@@ -38,6 +41,10 @@ fn drawn(layer: &Layer, moment: &Moment, extent: Extent, rack: &mut Rack) -> Fra
     let model = layer.effect().model();
     rack.run(model, |rack| layer.draw(moment, extent, rack));
     rack.frame(model).clone()
+}
+
+fn pixel_at(place: usize, frame: &Frame) -> UVec2 {
+    UVec2::new((place % frame.width()) as u32, (place / frame.width()) as u32)
 }
 
 fn differ_at_a_glance(one: &Frame, other: &Frame) -> bool {
@@ -99,7 +106,7 @@ fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocati
             let frame = drawn(layer, &moment, extent, &mut rack);
             let [right, wrong] = tallies.entry((layer.name(), format!("{extent:?}"))).or_default();
             for place in (0..frame.indices().len()).step_by((frame.indices().len() / 300) | 1) {
-                let pixel = UVec2::new((place % frame.width()) as u32, (place / frame.width()) as u32);
+                let pixel = pixel_at(place, &frame);
                 let (mut formula, mut index) = (Formula::default(), None);
                 let explain = || index = layer.explain(&moment, extent, pixel, &mut formula);
                 assert_eq!(allocation_counter::measure(explain).count_total, 0);
@@ -141,5 +148,62 @@ fn an_effect_with_two_layers_shows_both_at_its_telling_time() {
         let moment = show.moment(part, layer.effect().telling_time());
         let [wall, both] = [Trick::Off, Trick::On].map(|trick| drawn(layer, &moment, trick.into(), &mut rack));
         assert!(differ_at_a_glance(&Frame::new(wall.model()), &wall) && differ_at_a_glance(&wall, &both), "{name}");
+    }
+}
+
+/// The viewer's knobs, turned in a step or in the whole.
+fn turned(layer: &Layer, step: Option<usize>, values: impl IntoIterator<Item = (&'static str, Fixed)>) -> Overrides {
+    let mut overrides = Overrides::default();
+    values
+        .into_iter()
+        .for_each(|(setting, value)| overrides.set(Override { effect: layer.name(), step, setting, value }));
+    overrides
+}
+
+#[test]
+fn every_dial_of_a_step_or_of_steering_changes_the_picture() {
+    let (mut rack, mut dead) = (Rack::default(), Vec::new());
+    for (name, _) in Catalog::default().effects() {
+        let show = alone(name).load().unwrap();
+        let (part, time) = (&show.parts()[0], Time::from_millis(3100));
+        let layer = part.layers().iter().find(|layer| layer.name() == name).unwrap();
+        let steering = layer.effect().steering().into_iter().flatten().map(|dial| (None, dial));
+        let steps = layer.effect().steps().iter().enumerate();
+        for (step, dial) in
+            steps.flat_map(|(n, step)| step.dials.iter().map(move |&dial| (Some(n), dial))).chain(steering)
+        {
+            let [one, other] = [Fixed::ratio(1, 20), Fixed::ratio(7, 10)].map(|share| {
+                let overrides = turned(layer, step, [(dial.setting, dial.from.lerp(dial.to, share))]);
+                let moment = show.moment(part, layer.effect().telling_time().max(time)).overridden(&overrides);
+                drawn(layer, &moment, step.map_or(Extent::default(), Extent::Step), &mut rack).to_rgba()
+            });
+            if one == other {
+                dead.push((name, step, dial.setting));
+            }
+        }
+    }
+    assert_eq!(dead, []);
+}
+
+#[test]
+fn no_position_of_the_knobs_panics_a_step_or_a_formula() {
+    let shows = shows();
+    for (layer, moment) in layers(&shows).step_by(MOMENTS.len()).filter(|(layer, _)| WITH_STEPS.contains(&layer.name()))
+    {
+        let knobs = layer.effect().knobs();
+        let ordinary = |limit: i64| (-limit << 32..limit << 32).prop_map(Fixed::from_bits);
+        let any_value = prop_oneof![Just(Fixed::int(i32::MIN)), Just(Fixed::int(i32::MAX)), ordinary(300), ordinary(2)];
+        proptest!(seeded(6), |(values in prop::collection::vec(any_value, knobs.len()), place: usize)| {
+            let mut rack = Rack::default();
+            for step in (0..layer.effect().steps().len()).map(Some).chain([None]) {
+                let overrides = turned(layer, step, knobs.iter().map(|knob| knob.name).zip(values.iter().copied()));
+                let (moment, extent) = (moment.overridden(&overrides), step.map_or(Extent::default(), Extent::Step));
+                let frame = drawn(layer, &moment, extent, &mut rack);
+                let pixels = frame.indices().len();
+                for place in (place % 2003..pixels).step_by(2003).chain([0, pixels - 1]) {
+                    layer.explain(&moment, extent, pixel_at(place, &frame), &mut Formula::default());
+                }
+            }
+        });
     }
 }
