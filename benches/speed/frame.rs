@@ -48,8 +48,12 @@ pub fn all(criterion: &mut Criterion) {
     let show = Recipe::default().load().expect("the built-in show loads");
     let pixels = vec![Rgba::BLACK; FULL_HD.element_product() as usize];
     let bench = &mut Bench { show, renderer: Renderer::default(), pixels };
-    let xray = View { xray: Some(Probe::default()), ..View::default() };
-    for (name, view) in [("frame/worst-1080p", View::default()), ("frame/xray-worst-1080p", xray)] {
+    let xray = |probe| View { xray: Some(probe), ..View::default() };
+    for (name, view) in [
+        ("frame/worst-1080p", View::default()),
+        ("frame/xray-worst-1080p", xray(Probe::default())),
+        ("frame/knobs-worst-1080p", xray(Probe::default().with_knobs())),
+    ] {
         let mut slowest = None;
         criterion.bench_function(name, |bencher| {
             let mut times = slowest.get_or_insert_with(|| bench.slowest(&view)).iter().cycle();

@@ -1,12 +1,14 @@
 //! Knobs that the viewer has turned: what they draw, and what no position of theirs may do.
 
-use glam::{IVec2, UVec2};
+use std::cell::RefCell;
+
+use glam::IVec2;
 use proptest::prelude::*;
 
 use super::seeded;
 use crate::effect::{Knob, Trick};
 use crate::load::{Catalog, Recipe};
-use crate::machine::{Model, Rack};
+use crate::machine::Rack;
 use crate::math::{Fixed, Time};
 use crate::monitor::Canvas;
 use crate::palette::Rgba;
@@ -71,14 +73,14 @@ fn for_every_layer(mut test: impl FnMut(&Show, &Part, &Layer)) {
     }
 }
 
-/// The whole effect with its trick and without, and each of its steps.
+/// The whole effect with its trick and without, its knobs, and each of its steps.
 fn probes_of(layer: &Layer) -> impl Iterator<Item = Probe> {
-    let whole = [Trick::On, Trick::Off].map(|trick| Probe { trick, ..Probe::default() });
+    let whole = [Probe::default(), Probe { trick: Trick::Off, ..Probe::default() }, Probe::default().with_knobs()];
     let steps = (0..layer.effect().steps().len()).map(Probe::at_step);
     whole.into_iter().chain(steps).map(|probe| Probe { layer: Some(layer.name()), ..probe })
 }
 
-/// A view with the mouse on the picture, and the first knobs of a layer held at those values.
+/// A view with the mouse on the picture, and the knobs of a layer held at those values.
 fn turned(show: &Show, time: Time, layer: &Layer, probe: Probe, pointer: IVec2, values: &[Option<Fixed>]) -> View {
     let mut view = View { xray: Some(probe), ..View::default() };
     for (knob, value) in layer.effect().knobs().iter().zip(values) {
@@ -107,20 +109,20 @@ fn early_in(show: &Show, part: &Part, layer: &Layer) -> Time {
 }
 
 #[test]
-fn no_position_of_a_knob_panics_an_effect_its_formula_or_the_xray() {
-    let (renderer, size) = (std::cell::RefCell::new(Renderer::default()), UVec2::new(64, 36));
+fn no_position_of_its_knobs_panics_an_effect_or_its_xray() {
+    let (renderer, rack) = (RefCell::new(Renderer::default()), RefCell::new(Rack::default()));
     for_every_layer(|show, part, layer| {
         let positions: Vec<_> = layer.effect().knobs().iter().map(any_position).collect();
         let (time, stage) = (early_in(show, part, layer), layout::STAGE);
+        proptest!(seeded(16), |(values in &positions, trick in proptest::sample::select(&[Trick::On, Trick::Off]))| {
+            let view = turned(show, time, layer, Probe::default(), IVec2::ZERO, &values);
+            part.run(layer.effect().model(), &view.moment(show, part, time), trick, &mut rack.borrow_mut());
+        });
         let pointers = (stage.corner.x..stage.end().x, stage.corner.y..stage.end().y);
-        proptest!(seeded(12), |(values in positions, pointer in pointers, shows_knobs: bool)| {
+        proptest!(seeded(2), |(values in &positions, pointer in pointers)| {
             for probe in probes_of(layer) {
-                let view = turned(show, time, layer, Probe { shows_knobs, ..probe }, pointer.into(), &values);
-                // The pointer was placed on a whole page, and is on the same spot of this small one.
-                let view = View { xray: view.xray.map(|probe| Probe { pointer: Some(IVec2::from(pointer) / 10), ..probe }), ..view };
-                let mut pixels = vec![Rgba([0; 4]); size.element_product() as usize];
-                renderer.borrow_mut().render(show, time, &view, &mut Canvas::new(&mut pixels, size));
-                prop_assert!(pixels.iter().all(|pixel| pixel.0[3] == 255), "{}", layer.name());
+                let view = turned(show, time, layer, probe, pointer.into(), &values);
+                seen(&mut renderer.borrow_mut(), show, time, &view);
             }
         });
     });
@@ -135,10 +137,10 @@ fn with_knobs_turned_a_warm_frame_allocates_nothing() {
         let mut render =
             |view: &View| renderer.render(show, time, view, &mut Canvas::new(&mut pixels, PAGE.as_uvec2()));
         render(&View::default());
-        render(&View { xray: Some(Probe::default()), ..View::default() });
         let knobs = layer.effect().knobs().iter();
         let values: Vec<_> = knobs.map(|knob| Some(Fixed::ratio(3, 4).clamp(knob.min, knob.max))).collect();
-        for probe in probes_of(layer).chain(probes_of(layer).map(Probe::with_knobs)) {
+        for probe in probes_of(layer) {
+            render(&View { xray: Some(probe), ..View::default() });
             let view = turned(show, time, layer, probe, IVec2::new(150, 150), &values);
             part.run(model, &view.moment(show, part, time), probe.trick, rack);
             // Only the words for a broken limit are put together as they are needed.
@@ -149,5 +151,5 @@ fn with_knobs_turned_a_warm_frame_allocates_nothing() {
             }
         }
     });
-    assert!(frames > 50 * Model::COUNT, "{frames}");
+    assert!(frames > 200, "{frames}");
 }

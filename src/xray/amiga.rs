@@ -64,11 +64,15 @@ pub fn inspect(page: &mut Page, mut room: Rect, amiga: &Amiga, subject: &Subject
     match subject.exhibit {
         Some(Exhibit::Colors) => colors::brightness(page, room, subject, mode.registers()),
         Some(Exhibit::Memory) => plane_lens = planes(page, room, amiga, &trace, subject.row),
-        Some(Exhibit::Timing) => _ = copper_list(page, room, amiga.copper_list(), work),
+        Some(Exhibit::Timing) => {
+            page.section(&mut room, 0, "Copper", "its list around the beam");
+            copper_list(page, room, amiga.copper_list(), work);
+        }
         None => {
             let mut both = room.take_top(room.size.y - LINE - 2);
             plane_lens = planes(page, both.take_left(PLANES_WIDTH), amiga, &trace, subject.row);
             both.take_left(both.size.x - INSTRUCTION);
+            moves_used(page, &mut both, amiga.copper_list(), work);
             if let Some(register) = copper_list(page, both, amiga.copper_list(), work) {
                 let corner = page.text(room.corner, PAPER, register);
                 page.text(corner, MUTED, format_args!(" sets {}.", meaning(register)));
@@ -146,8 +150,8 @@ fn color_of(instruction: Instruction) -> Option<Rgb> {
 /// What a register sets, in a few words.
 fn meaning(register: Register) -> &'static str {
     match register {
-        Register::DDFSTRT => "where on a line fetching starts",
-        Register::DDFSTOP => "where on a line fetching stops",
+        Register::DDFSTRT => "where a line starts to be fetched",
+        Register::DDFSTOP => "where a line stops being fetched",
         Register::BPLCON0 => "resolution and number of planes",
         Register::BPLCON1 => "the scroll by single pixels",
         Register::BPL1MOD => "bytes skipped in odd planes",
@@ -157,10 +161,9 @@ fn meaning(register: Register) -> &'static str {
     }
 }
 
-/// Lists the instructions around the beam, with their meanings if there is room. Returns the register that most wants
-/// explaining: the one that is pointed at, or else the first in the chip.
-fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &LineWork) -> Option<Register> {
-    let mut meter = page.section(&mut room, 6, "Copper", format_args!("{} long", list.len()));
+/// A meter of the time that the copper has had for the beam's row.
+fn moves_used(page: &mut Page, room: &mut Rect, list: &[Instruction], work: &LineWork) {
+    let mut meter = page.section(room, 6, "Copper", format_args!("{} long", list.len()));
     for slot in 0..work.allowance {
         page.fill(meter.take_left(6), if slot < work.moves { ACCENT } else { FAINT });
         meter.take_left(1);
@@ -168,7 +171,11 @@ fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &Lin
     let caption = room.take_top(LINE + 3).corner - IVec2::Y * 2;
     let caption = page.text(caption, ACCENT, work.moves);
     page.text(caption, MUTED, format_args!(" of {} moves used", work.allowance));
+}
 
+/// Lists the instructions around the beam, with their meanings if there is room. Returns the register that most wants
+/// explaining: the one that is pointed at, or else the first in the chip.
+fn copper_list(page: &mut Page, mut room: Rect, list: &[Instruction], work: &LineWork) -> Option<Register> {
     let (lines, mut listed) = ((room.size.y / LINE) as usize, ArrayVec::<_, 32>::new());
     let first = work.instructions.start.saturating_sub(lines.saturating_sub(work.instructions.len()) / 2);
     for (number, &instruction) in list.iter().enumerate().skip(first.min(list.len().saturating_sub(lines))).take(lines)

@@ -11,6 +11,9 @@ use crate::machine::{Coding, Frame};
 use crate::monitor::{ACCENT, PAPER, Rect};
 use crate::palette::Rgb;
 
+/// What one row of swatches takes of the panel, with its heading and the chart of its levels.
+pub(super) const HEIGHT_WITH_LEVELS: i32 = 52;
+
 /// Some of a frame's 64 possible indices, a bit each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lens(u64);

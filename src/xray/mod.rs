@@ -49,6 +49,8 @@ use crate::render::View;
 use crate::show::Show;
 use crate::sound::Scopes;
 
+/// Between what a step shows of the machine, and its formula.
+const GAP: i32 = 4;
 /// How dark the rows are that the slow beam has not come to.
 const UNPAINTED: Fixed = Fixed::ratio(15, 16);
 
@@ -121,7 +123,10 @@ impl Xray {
         } else if study.step.is_some() {
             lesson::tabs(page, &study);
             lesson::tell(page, &study, &rows, breach);
-            lens = inspect(page, room.take_top(room.size.y - pixel::HEIGHT), rack, &subject);
+            let is_short = subject.exhibit == Some(Exhibit::Colors) && model != Model::Amiga;
+            let height = if is_short { colors::HEIGHT_WITH_LEVELS } else { room.size.y - pixel::HEIGHT - GAP };
+            lens = inspect(page, room.take_top(height), rack, &subject);
+            room.take_top(GAP);
             if let Some(formula) = pixel::formula(&study, &subject) {
                 pixel::work_out(page, room, &formula, &subject);
             }

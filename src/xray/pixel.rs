@@ -1,5 +1,7 @@
 //! This pixel: the open layer's formula, with the numbers of the pixel under the beam.
 
+use std::fmt;
+
 use glam::IVec2;
 
 use super::Subject;
@@ -35,7 +37,13 @@ pub fn sum_up(page: &mut Page, formula: &Formula, subject: &Subject) {
 }
 
 fn heading(page: &mut Page, room: &mut Rect, subject: &Subject) {
-    page.section(room, -3, "This pixel", format_args!("column {}, row {}", subject.column, subject.row));
+    let Subject { column, row, .. } = subject;
+    // The beam is tagged with the line as the machine counts it, which may be from far above the picture.
+    let place = fmt::from_fn(|f| match subject.frame.model().description().first_line {
+        0 => write!(f, "column {column}, row {row}"),
+        first => write!(f, "column {column}, row {row} (line {})", first + row),
+    });
+    room.corner = page.section(room, 0, "This pixel", place).corner;
 }
 
 fn names_width(formula: &Formula) -> i32 {

@@ -89,17 +89,17 @@ impl Slider {
         self.at(self.setting.value + Fixed::ratio(notches.into(), self.notches_in_one().into()), stride)
     }
 
-    /// The nearest value that it can take on a whole number of `stride`s of notches. That is just the number which a
-    /// show file makes of the printed one.
+    /// The nearest value that is a whole number of `stride`s of notches, or else an end. That is just the number which
+    /// a show file makes of the printed one.
     fn at(&self, wanted: Fixed, stride: i32) -> Override {
-        let wanted = match self.left.map(|left| [left, left + self.span]) {
-            Some([left, right]) => wanted.clamp(left.min(right), left.max(right)),
-            None => wanted,
-        };
         let nearest = |dividend: i128, divisor: i128| (2 * dividend + divisor).div_euclid(2 * divisor);
         let (stride, in_one) = (i128::from(stride) << Fixed::FRACTION_BITS, i128::from(self.notches_in_one()));
         let strides = nearest(i128::from(wanted.to_bits()) * in_one, stride);
         let value = Fixed::quotient(nearest(strides * stride, in_one), 1);
+        let value = match self.left.map(|left| [left, left + self.span]) {
+            Some([left, right]) => value.clamp(left.min(right), left.max(right)),
+            None => value,
+        };
         Override { value: value.clamp(self.knob.min, self.knob.max), ..self.setting }
     }
 

@@ -74,6 +74,11 @@ impl<'a> Study<'a> {
         self.layer.map_or(&[], |layer| layer.effect().steps())
     }
 
+    /// The layer whose steps N would open: the open one, or else any in the part that has some.
+    pub fn teacher(&self) -> Option<&'a Layer> {
+        self.layer.into_iter().chain(&self.part.layers).find(|layer| !layer.effect().steps().is_empty())
+    }
+
     pub fn open_step(&self) -> Option<&'static Step> {
         self.step.map(|step| &self.steps()[step])
     }

@@ -120,7 +120,8 @@ impl Touch<'_> {
 
     /// Opens the layer of the next tab, and after the last the first.
     pub fn next_layer(&mut self) {
-        self.open_step(None);
+        self.keep_layer();
+        self.change(|study| Probe { step: None, ..study.probe });
         self.change(|study| {
             let names = || study.tabs.iter().map(|(layer, _)| layer.name());
             let next = names().skip_while(|&name| Some(name) != study.probe.layer).nth(1);
@@ -133,15 +134,21 @@ impl Touch<'_> {
         self.study().step
     }
 
-    /// How many steps the open layer has.
+    /// How many steps there are to open.
     pub fn step_count(&self) -> usize {
-        self.study().steps().len()
+        self.study().teacher().map_or(0, |layer| layer.effect().steps().len())
     }
 
-    /// Opens a step of the open layer, or with none goes back to the whole effect.
+    /// Opens a step, or with none goes back to the whole effect.
     pub fn open_step(&mut self, step: Option<usize>) {
         self.keep_layer();
-        self.change(|study| Probe { step, knob: None, trick: Trick::On, ..study.probe });
+        self.change(|study| Probe {
+            layer: step.and(study.teacher()).map(|layer| layer.name()).or(study.probe.layer),
+            step,
+            knob: None,
+            trick: Trick::On,
+            ..study.probe
+        });
     }
 
     /// Whether a step or the page of knobs is open. The arrow keys then work the sliders.

@@ -86,7 +86,7 @@ impl Deck {
         self.open_xray();
         let (open, count) = (self.touch().step(), self.touch().step_count());
         match direction {
-            _ if count == 0 => self.overlay.say("This layer's lesson has no steps", now),
+            _ if count == 0 => self.overlay.say("This part has no lesson in steps", now),
             Direction::Forward => self.open_step(Some(open.map_or(0, |open| open + 1)).filter(|&next| next < count)),
             Direction::Back => self.open_step(open.unwrap_or(count).checked_sub(1)),
         }

@@ -25,10 +25,12 @@ pub fn assert_unchanged(folder: &str, pictures: impl IntoIterator<Item = (String
             RgbaImage::from_raw(width, pixels.len() as u32 / width, bytemuck::cast_slice(&pixels).to_vec()).unwrap();
         let file = format!("{name}.png");
         let golden = in_repository("tests/golden").join(folder).join(&file);
+        if image::open(&golden).is_ok_and(|golden| golden.into_rgba8() == actual) {
+            continue;
+        }
         if is_blessing() {
             actual.save(&golden).unwrap();
-        }
-        if !image::open(&golden).is_ok_and(|golden| golden.into_rgba8() == actual) {
+        } else {
             let scratch = in_repository("target/tmp");
             std::fs::create_dir_all(&scratch).unwrap();
             actual.save(scratch.join(&file)).unwrap();
@@ -97,4 +99,19 @@ fn the_xray_of_each_machine() {
     let view = View { xray: Some(Probe::default()), ..View::default() };
     let pages = ON_EACH_MACHINE.map(|part| (part.to_owned(), seen(&show, middle_of(&show, part), &view, size), size.x));
     assert_unchanged("xray", pages);
+}
+
+/// A strip for each effect that has steps: its page of knobs, and then each step.
+#[test]
+fn the_knobs_and_steps_of_each_lesson() {
+    let size = UVec2::new(640, 360);
+    let strips = Catalog::default().effects().filter_map(|(name, _)| {
+        let show = alone(name).load().unwrap();
+        let steps = Some(show.parts()[0].layers()[0].effect().steps().len()).filter(|&steps| steps > 0)?;
+        let probes = [Probe::default().with_knobs()].into_iter().chain((0..steps).map(Probe::at_step));
+        let views = probes.map(|probe| View { look: Look::Sharp, xray: Some(probe), ..View::default() });
+        let strip = views.flat_map(|view| seen(&show, Time::from_millis(7_300), &view, size));
+        Some((format!("steps-{name}"), strip.collect(), size.x))
+    });
+    assert_unchanged("xray", strips);
 }

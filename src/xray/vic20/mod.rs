@@ -29,7 +29,7 @@ pub fn inspect(page: &mut Page, mut room: Rect, vic: &Vic20, subject: &Subject) 
         colors::chip(page, corner, color.rgb(), format_args!("{name} {}", color.number()))
     });
 
-    if let Some(gutter) = subject.gutter {
+    if let Some(gutter) = subject.gutter.filter(|_| !vic.writes().is_empty()) {
         writes::by_line(page, gutter, vic, subject.row);
     }
     match subject.exhibit {

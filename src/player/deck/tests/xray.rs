@@ -58,6 +58,15 @@ fn the_steps_go_round_through_the_whole_effect() {
 }
 
 #[test]
+fn a_layer_without_steps_leaves_them_to_another_of_its_part() {
+    let recipe = Recipe { effect: Some("chessboard".into()), text: Some("Hi".into()), ..Recipe::default() };
+    let view = View { xray: Some(Probe { layer: Some("marquee"), ..Probe::default() }), ..View::default() };
+    let mut rig = Rig::new(Options { recipe, view, ..Options::default() });
+    rig.act(NEXT_STEP);
+    assert_eq!((rig.deck.touch().step(), rig.deck.view.xray.unwrap().layer), (Some(0), Some("chessboard")));
+}
+
+#[test]
 fn the_arrows_turn_knobs_while_those_are_open_and_seek_otherwise() {
     let mut rig = Rig::floor();
     rig.act(KNOBS);
@@ -136,9 +145,9 @@ fn a_part_repeats_while_its_knobs_are_open() {
 fn a_drag_steers_the_picture_and_a_click_does_not() {
     let (mut rig, middle) = (Rig::floor(), SIZE.as_ivec2() / 2);
     assert!(!rig.drag(middle, middle + 2) && rig.turned().is_empty());
-    // The picture is 240 x 180, and a second drag goes on from the first.
-    assert!(rig.drag(middle, middle + IVec2::new(30, 45)) && rig.drag(middle, middle + IVec2::new(30, 0)));
-    assert_eq!(rig.turned(), ["--set chessboard.sway=2", "--set chessboard.bend=1"]);
+    // The picture is 234 x 180, and a second drag goes on from the first.
+    assert!(rig.drag(middle, middle + IVec2::new(117, 45)) && rig.drag(middle, middle + IVec2::new(-39, 0)));
+    assert_eq!(rig.turned(), ["--set chessboard.sway=2.67", "--set chessboard.bend=1"]);
 }
 
 #[test]
@@ -151,7 +160,7 @@ fn in_the_xray_only_a_click_on_the_picture_can_go_fullscreen() {
 #[test]
 fn the_slow_beam_paints_a_still_frame_from_the_top_and_then_the_next() {
     let mut rig = Rig::floor();
-    // Near the bottom left of the floor, where it is never dark for long.
+    // A row near the bottom of the floor.
     let is_painted = |rig: &mut Rig| rig.draw()[100 * SIZE.x as usize..][20..80].iter().any(|at| at.rgb().luma() > 128);
     rig.act(SLOW_BEAM);
     assert_eq!((rig.wait(5000), is_painted(&mut rig), rig.deck.is_moving(rig.now)), (Time::ZERO, false, true));
