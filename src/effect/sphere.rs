@@ -18,7 +18,7 @@ mod shading;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i8x32, u8x32};
+use fearless_simd::{dispatch, i8x64, u8x64};
 
 use self::original::HORIZON;
 use self::row::{CELLS, Disc, Row};
@@ -140,16 +140,16 @@ fn precalculate<S: Simd>(simd: S, options: &Options, bank: &mut FrameBank) {
         }
         let is_still = row.y < HORIZON && row.ball.is_empty();
         for frame in 0..if is_still { 1 } else { frames } {
-            let rolled = u8x32::splat(simd, (CELLS * CELL as usize * frame / frames) as u8);
+            let rolled = u8x64::splat(simd, (CELLS * CELL as usize * frame / frames) as u8);
             Group::fill_row(
                 bank.row_mut(frame, line),
                 #[inline(always)]
                 |block| {
                     let (along, colors) = (row.along.as_chunks().0[block], &row.colors);
-                    let along = (u8x32::load_array(simd, along) - rolled).bitcast::<i8x32<S>>();
+                    let along = (u8x64::load_array(simd, along) - rolled).bitcast::<i8x64<S>>();
                     // The cell is the top two bits, and each is tested as a sign.
                     let (is_far, is_odd) = (along.simd_lt(0), (along + along).simd_lt(0));
-                    let color = |cell: usize| u8x32::load_array(simd, colors[cell].as_chunks().0[block]);
+                    let color = |cell: usize| u8x64::load_array(simd, colors[cell].as_chunks().0[block]);
                     is_far.select(is_odd.select(color(3), color(2)), is_odd.select(color(1), color(0)))
                 },
             );

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use bank::{FrameBank, Group};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x32};
+use fearless_simd::{dispatch, u8x16, u8x32, u8x64};
 
 use super::{Breach, Frame, Machine, Model};
 use crate::math::simd;
@@ -71,7 +71,7 @@ impl AtariSt {
         dispatch!(simd::level(), simd => Group::fill_row(
             &mut self.screen[y],
             #[inline(always)]
-            |block| u8x32::load_array(simd, pixels.as_chunks().0[block]),
+            |block| u8x64::load_array(simd, pixels.as_chunks().0[block]),
         ));
     }
 
@@ -167,7 +167,7 @@ mod tests {
             st.set_row(0, &pixels[..].try_into().unwrap());
             prop_assert_eq!(&top_row(&st), &pixels);
             dispatch!(simd::level(), simd => {
-                Group::fill_row(bank.row_mut(0, 0), |block| u8x32::from_slice(simd, &pixels[32 * block..][..32]));
+                Group::fill_row(bank.row_mut(0, 0), |block| u8x64::from_slice(simd, &pixels[64 * block..][..64]));
             });
             bank.repeat_row(0);
             prop_assert!((0..width).all(|x| bank.pixel(1, x, 0) == pixels[x]));

@@ -2,12 +2,12 @@
 
 use std::array::from_fn;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x32, u16x8};
 use glam::UVec2;
 
 use super::Model;
-use crate::math::simd;
+use crate::math::simd::{self, ByteTable};
 use crate::palette::{AmigaColor, Rgb, Rgba};
 
 /// How a row's indices name colors. Only the Amiga has more than one way.
@@ -87,41 +87,26 @@ impl FromIterator<Rgb> for Palette {
 
 #[inline(always)]
 fn look_up<S: Simd>(simd: S, guns: &[[u8; 32]; 3], indices: &[u8], pixels: &mut [Rgba]) {
+    let pixels = &mut pixels[..indices.len()];
+    if indices.len() < S::u8s::LEN {
+        for (pixel, &index) in pixels.iter_mut().zip(indices) {
+            *pixel = Rgb(guns.each_ref().map(|levels| levels[usize::from(index % 32)])).into();
+        }
+        return;
+    }
     let [reds, greens, blues] = guns;
-    let (reds, greens, blues) =
-        (u8x32::from_slice(simd, reds), u8x32::from_slice(simd, greens), u8x32::from_slice(simd, blues));
-    let opaque = u8x32::splat(simd, 255);
-    // Shuffles within a vector's halves are the cheap ones. Dealing the pixels to the halves, four at a time, lets them
-    // come out of those in order.
-    let dealt = u8x32::from_fn(simd, |lane| (lane % 16 / 4 * 8 + lane / 16 * 4 + lane % 4) as u8);
-    let (blocks, rest) = indices.as_chunks::<32>();
-    let (pixel_blocks, pixel_rest) = pixels[..indices.len()].as_chunks_mut::<32>();
-    for (block, pixels) in blocks.iter().zip(pixel_blocks) {
-        let block = u8x32::from_slice(simd, block).swizzle_dyn(dealt);
-        let (red_green, later_red_green) =
-            zip_halves::<S, u8x16<S>>(reds.swizzle_dyn(block), greens.swizzle_dyn(block));
-        let (blue_alpha, later_blue_alpha) = zip_halves::<S, u8x16<S>>(blues.swizzle_dyn(block), opaque);
-        let (a, b) = zip_halves::<S, u16x8<S>>(red_green, blue_alpha);
-        let (c, d) = zip_halves::<S, u16x8<S>>(later_red_green, later_blue_alpha);
-        let quarters: &mut [[u8; 32]; 4] = bytemuck::cast_mut(pixels);
-        a.store_array(&mut quarters[0]);
-        b.store_array(&mut quarters[1]);
-        c.store_array(&mut quarters[2]);
-        d.store_array(&mut quarters[3]);
+    let (reds, greens, blues) = (ByteTable::new(simd, reds), ByteTable::new(simd, greens), ByteTable::new(simd, blues));
+    let opaque = S::u8s::splat(simd, u8::MAX);
+    for x in simd::starts(indices.len(), S::u8s::LEN) {
+        let indices = simd::load(simd, indices, x);
+        let (red_blue, green_alpha) =
+            (reds.get(indices).interleave(blues.get(indices)), greens.get(indices).interleave(opaque));
+        let ((a, b), (c, d)) = (red_blue.0.interleave(green_alpha.0), red_blue.1.interleave(green_alpha.1));
+        let bytes = bytemuck::cast_slice_mut(&mut pixels[x..x + S::u8s::LEN]);
+        for (quarter, vector) in [a, b, c, d].into_iter().enumerate() {
+            simd::store(vector, bytes, quarter * S::u8s::LEN);
+        }
     }
-    for (pixel, &index) in pixel_rest.iter_mut().zip(rest) {
-        let index = usize::from(index & 31);
-        *pixel = Rgba([guns[0][index], guns[1][index], guns[2][index], 255]);
-    }
-}
-
-/// Interleaves the elements of `Half` in each half of two vectors by itself.
-#[inline(always)]
-fn zip_halves<S: Simd, Half: SimdBase<S, ByteVector = u8x16<S>>>(a: u8x32<S>, b: u8x32<S>) -> (u8x32<S>, u8x32<S>) {
-    let (a, b) = (a.split(), b.split());
-    let low = Half::from_bytes(a.0).interleave(Half::from_bytes(b.0));
-    let high = Half::from_bytes(a.1).interleave(Half::from_bytes(b.1));
-    (low.0.to_bytes().combine(high.0.to_bytes()), low.1.to_bytes().combine(high.1.to_bytes()))
 }
 
 /// One scanned-out picture.

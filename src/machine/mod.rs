@@ -7,7 +7,7 @@ mod frame;
 mod model;
 mod nybbles;
 mod pico8;
-mod planar;
+pub(crate) mod planar;
 mod rack;
 mod tic80;
 pub mod vic20;

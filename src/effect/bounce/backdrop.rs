@@ -1,7 +1,7 @@
 //! The sphere's sky and floor, kept as rows. The sky has one picture, and the floor one for each of its four cells.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32};
+use fearless_simd::{dispatch, u8x64};
 
 use super::{DARK, GLOSS};
 use crate::effect::ball::CELL;
@@ -50,7 +50,7 @@ pub fn precalculate() -> [FrameBank; BANKS] {
                 ladder::name_registers(simd, &mut row);
                 add_star(&mut row);
                 for (look, colors) in row.colors[..looks].iter().enumerate() {
-                    Group::fill_row(bank.row_mut(look, line), |block| u8x32::load_array(simd, colors.as_chunks().0[block]));
+                    Group::fill_row(bank.row_mut(look, line), |block| u8x64::load_array(simd, colors.as_chunks().0[block]));
                 }
             });
         }

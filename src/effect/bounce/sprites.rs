@@ -4,7 +4,7 @@
 //! little over those to their left, which is as cheap as drawing them side by side.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32};
+use fearless_simd::{dispatch, u8x64};
 
 use super::backdrop::ZENITH;
 use super::{GLOSS, Leap, RED, WHITE, stipple};
@@ -53,7 +53,7 @@ fn one_size<S: Simd>(simd: S, radius: usize) -> FrameBank {
                 bank.row_mut(frame, y),
                 #[inline(always)]
                 |block| {
-                    let load = |row: &[u8; WIDEST]| u8x32::load_array(simd, row.as_chunks().0[block]);
+                    let load = |row: &[u8; WIDEST]| u8x64::load_array(simd, row.as_chunks().0[block]);
                     (load(&phases) - rolled).simd_gt(u8::MAX / 2).select(load(&whites), load(&reds))
                 },
             );

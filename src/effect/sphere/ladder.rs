@@ -4,7 +4,7 @@
 //! that ladder, in 64ths of a rung, and ordered dithering picks between the two nearest rungs.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32};
+use fearless_simd::{u8x16, u8x64};
 
 use super::row::{Row, WIDTH};
 use crate::math::bayer;
@@ -50,8 +50,8 @@ impl Thresholds {
 /// Turns a row's colors from rungs into registers.
 #[inline(always)]
 pub fn name_registers<S: Simd>(simd: S, row: &mut Row) {
-    let registers = u8x32::block_splat(u8x16::load_array(simd, REGISTERS));
+    let registers = u8x64::block_splat(u8x16::load_array(simd, REGISTERS));
     for rungs in row.colors.as_flattened_mut().as_chunks_mut().0 {
-        registers.swizzle_dyn_within_blocks(u8x32::load_array(simd, *rungs)).store_array(rungs);
+        registers.swizzle_dyn_within_blocks(u8x64::load_array(simd, *rungs)).store_array(rungs);
     }
 }

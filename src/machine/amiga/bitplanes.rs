@@ -3,11 +3,11 @@
 //! A pixel's color index is spread over the planes, a bit in each. The leftmost pixel of a byte is its top bit.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32};
+use fearless_simd::{dispatch, u8x64};
 
 use super::{Amiga, ColorRegister, ROWS, Resolution};
-use crate::machine::planar::plane_bits;
-use crate::math::simd;
+use crate::machine::planar::{BLOCK, plane_bits};
+use crate::math::simd::{self, ByteTable};
 
 /// Bytes on each side of the window, for scrolling to uncover.
 pub(super) const MARGIN_BYTES: usize = 20;
@@ -86,11 +86,11 @@ impl Amiga {
         }
         let inks = &inks[(left - x) as usize..(right - x) as usize];
         let first_bit = self.bit_under(left, row);
-        let mut aligned = [0; 640 + 64];
-        aligned[first_bit % 32..][..inks.len()].copy_from_slice(inks);
-        let aligned = &aligned[..(first_bit % 32 + inks.len()).next_multiple_of(32)];
+        let mut aligned = [0; Resolution::Hires.width() + BLOCK];
+        aligned[first_bit % BLOCK..][..inks.len()].copy_from_slice(inks);
+        let aligned = &aligned.as_chunks().0[..(first_bit % BLOCK + inks.len()).div_ceil(BLOCK)];
         let indices = registers.map(|register| register.index() as u8);
-        let memory = &mut self.chip_memory[row_offset(row) + first_bit / 32 * 4..];
+        let memory = &mut self.chip_memory[row_offset(row) + first_bit / BLOCK * BLOCK / 8..];
         dispatch!(simd::level(), simd => cut_in(simd, aligned, &indices, mode.planes.min(PLANES), memory));
     }
 
@@ -113,27 +113,29 @@ impl Amiga {
 #[inline(always)]
 fn row_of_plane<S: Simd>(simd: S, pixels: &[u8; ROW_BYTES * 8], plane: usize) -> [u8; ROW_BYTES] {
     let mut bytes = [0; ROW_BYTES];
-    for (long, pixels) in bytes.as_chunks_mut().0.iter_mut().zip(pixels.as_chunks().0) {
-        *long = plane_bits(u8x32::load_array(simd, *pixels), plane);
+    for (word, pixels) in bytes.as_chunks_mut().0.iter_mut().zip(pixels.as_chunks().0) {
+        *word = plane_bits(u8x64::load_array(simd, *pixels), plane);
     }
     bytes
 }
 
-/// Replaces a long word of each plane at a time, except for the bits under ink 0.
+/// Replaces 64 bits of each plane at a time, except for those under ink 0.
 #[inline(always)]
-fn cut_in<S: Simd>(simd: S, inks: &[u8], indices: &[u8; 32], planes: usize, memory: &mut [u8]) {
-    let indices = u8x32::from_slice(simd, indices);
-    for (block, inks) in inks.as_chunks::<32>().0.iter().enumerate() {
-        let inks = u8x32::from_slice(simd, inks);
-        let covered = u32::from_ne_bytes(plane_bits(inks.min(1), 0));
+fn cut_in<S: Simd>(simd: S, inks: &[[u8; BLOCK]], indices: &[u8; 32], planes: usize, memory: &mut [u8]) {
+    let indices = ByteTable::new(simd, indices);
+    for (block, inks) in inks.iter().enumerate() {
+        let covered = u64::from_ne_bytes(plane_bits(u8x64::load_array_ref(simd, inks).min(1), 0));
         if covered == 0 {
             continue;
         }
-        let pixels = indices.swizzle_dyn(inks);
+        let mut pixels = [0; BLOCK];
+        for x in simd::starts(BLOCK, S::u8s::LEN) {
+            simd::store(indices.get(simd::load(simd, inks, x)), &mut pixels, x);
+        }
         for plane in 0..planes {
-            let bits = u32::from_ne_bytes(plane_bits(pixels, plane));
-            let long = &mut memory[plane_address(plane)..].as_chunks_mut::<4>().0[block];
-            *long = (u32::from_ne_bytes(*long) & !covered | bits & covered).to_ne_bytes();
+            let bits = u64::from_ne_bytes(plane_bits(u8x64::load_array(simd, pixels), plane));
+            let word = &mut memory[plane_address(plane)..].as_chunks_mut().0[block];
+            *word = (u64::from_ne_bytes(*word) & !covered | bits & covered).to_ne_bytes();
         }
     }
 }

@@ -1,16 +1,19 @@
 //! The display hardware: on each line the copper has its turn, then the planes are fetched and shifted out.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u32x8};
+use fearless_simd::{dispatch, mask8x64, u8x64};
 
 use super::registers::FETCH_UNIT;
 use super::{Copper, FIRST_LINE, Instruction, Mode, Register, Resolution};
 use crate::machine::Frame;
+use crate::machine::planar::{BLOCK, mirror_eights};
 use crate::math::simd;
 
 /// One plane's bytes from a word left of the window to a little past its right edge.
 type Fetched = [u8; 96];
 const WINDOW_START: usize = 2;
+/// The blocks of pixels that share one loop over the planes: a lores row, which just fits the registers.
+const BLOCKS: usize = Resolution::Lores.width() / BLOCK;
 
 pub(super) fn scan_out(memory: &[u8], list: &[Instruction], frame: &mut Frame) {
     dispatch!(simd::level(), simd => scan_rows(simd, memory, list, frame));
@@ -51,10 +54,7 @@ fn scan_rows<S: Simd>(simd: S, memory: &[u8], list: &[Instruction], frame: &mut 
                 pixels => delay(row, pixels, delayed),
             };
         }
-        match resolution {
-            Resolution::Hires => shift_out::<S, 1>(simd, &fetched[..planes], indices),
-            Resolution::Lores => shift_out::<S, 2>(simd, &fetched[..planes], indices),
-        }
+        shift_out(simd, &fetched[..planes], resolution, indices);
         *palette = registers.palette();
     }
 }
@@ -69,38 +69,38 @@ fn delay<'a>(row: &Fetched, pixels: u16, delayed: &'a mut Fetched) -> &'a Fetche
     delayed
 }
 
-/// Planar to chunky, for pixels that are `WIDTH` lanes wide. Each of 32 lanes takes the byte that holds its pixel, and
-/// tests its own bit.
+/// Planar to chunky, for a row. A lores pixel is shown twice.
 #[inline(always)]
-fn shift_out<S: Simd, const WIDTH: usize>(simd: S, planes: &[&Fetched], indices: &mut [u8]) {
-    /// The blocks of 32 lanes that share one loop over the planes, as many as fit the registers.
-    const BLOCKS: usize = 10;
-    let [byte_of_lane, bit_of_lane] = const { &lanes(WIDTH) };
-    let (byte_of_lane, bit_of_lane) = (u8x32::from_slice(simd, byte_of_lane), u8x32::from_slice(simd, bit_of_lane));
-    for (half, blocks) in indices.as_chunks_mut::<32>().0.as_chunks_mut::<BLOCKS>().0.iter_mut().take(2).enumerate() {
-        let mut pixels = [u8x32::splat(simd, 0); BLOCKS];
-        for plane in planes.iter().rev() {
-            for (block, pixels) in pixels.iter_mut().enumerate() {
-                let at = WINDOW_START + (BLOCKS * half + block) * 4 / WIDTH;
-                let long = u32::from_ne_bytes([plane[at], plane[at + 1], plane[at + 2], plane[at + 3]]);
-                let bytes = u32x8::splat(simd, long).to_bytes().swizzle_dyn_within_blocks(byte_of_lane);
-                *pixels = *pixels + *pixels + (bytes & bit_of_lane).min(1);
+fn shift_out<S: Simd>(simd: S, planes: &[&Fetched], resolution: Resolution, indices: &mut [u8]) {
+    let blocks = indices.as_chunks_mut().0;
+    if resolution == Resolution::Hires {
+        for (half, blocks) in blocks.chunks_exact_mut(BLOCKS).take(2).enumerate() {
+            for (pixels, block) in chunky(simd, planes, half).into_iter().zip(blocks) {
+                pixels.store_array(block);
             }
         }
-        for (pixels, block) in pixels.iter().zip(blocks) {
-            pixels.store_slice(block);
+    } else {
+        for (pixels, [left, right]) in chunky(simd, planes, 0).into_iter().zip(blocks.as_chunks_mut().0) {
+            let doubled = pixels.interleave(pixels);
+            (*left, *right) = (doubled.0.to_array(), doubled.1.to_array());
         }
     }
 }
 
-/// For each of 32 lanes, the byte and the bit of its pixel, when a pixel is `width` lanes wide.
-const fn lanes(width: usize) -> [[u8; 32]; 2] {
-    let mut tables = [[0; 32]; 2];
-    let mut lane = 0;
-    while lane < 32 {
-        tables[0][lane] = (lane / width / 8) as u8;
-        tables[1][lane] = 0x80 >> (lane / width % 8);
-        lane += 1;
+/// The first 320 pixels or the second. A plane's bits say in which lanes to set that plane's bit of the index.
+#[inline(always)]
+fn chunky<S: Simd>(simd: S, planes: &[&Fetched], half: usize) -> [u8x64<S>; BLOCKS] {
+    let zero = u8x64::splat(simd, 0);
+    let mut blocks = [zero; BLOCKS];
+    for (plane, bytes) in planes.iter().enumerate() {
+        let words = &bytes[WINDOW_START..].as_chunks().0[half * BLOCKS..][..BLOCKS];
+        for (pixels, &word) in blocks.iter_mut().zip(words) {
+            let is_set = mask8x64::from_bitmask(simd, u64::from_le_bytes(word));
+            *pixels |= is_set.select(u8x64::splat(simd, 1 << plane), zero);
+        }
     }
-    tables
+    for pixels in &mut blocks {
+        *pixels = mirror_eights(*pixels);
+    }
+    blocks
 }

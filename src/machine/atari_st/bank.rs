@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{u8x32, u8x64, u64x4};
 
-use crate::machine::planar::plane_bits;
+use crate::machine::planar::{BLOCK, plane_bits};
 
 /// Sixteen pixels: a big-endian word from each of the four planes, with the leftmost pixel in the top bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -29,25 +29,27 @@ impl Group {
         (0..4).map(|plane| (self.0[plane][x / 8] >> (7 - x % 8) & 1) << plane).sum()
     }
 
-    /// Fills a row 32 pixels at a time from `pixels(n)`, the indices of the nth 32.
+    /// Fills a row 64 pixels at a time from `pixels(n)`, the indices of the nth 64.
     #[inline(always)]
-    pub fn fill_row<S: Simd>(row: &mut [Self], pixels: impl Fn(usize) -> u8x32<S>) {
-        let (pairs, rest) = row.as_chunks_mut();
-        for (block, pair) in pairs.iter_mut().enumerate() {
-            *pair = Self::pair(pixels(block));
+    pub fn fill_row<S: Simd>(row: &mut [Self], pixels: impl Fn(usize) -> u8x64<S>) {
+        let (blocks, rest) = row.as_chunks_mut();
+        for (block, groups) in blocks.iter_mut().enumerate() {
+            *groups = Self::block(pixels(block));
         }
-        if let [last] = rest {
-            [*last, _] = Self::pair(pixels(pairs.len()));
+        if !rest.is_empty() {
+            rest.copy_from_slice(&Self::block(pixels(blocks.len()))[..rest.len()]);
         }
     }
 
     #[inline(always)]
-    fn pair<S: Simd>(pixels: u8x32<S>) -> [Self; 2] {
-        let mut pair = [Self::default(); 2];
+    fn block<S: Simd>(pixels: u8x64<S>) -> [Self; BLOCK / Self::WIDTH] {
+        let (simd, mut planes) = (pixels.simd, u64x4::splat(pixels.simd, 0));
         for plane in 0..4 {
-            [pair[0].0[plane], pair[1].0[plane]] = bytemuck::cast(plane_bits(pixels, plane));
+            planes[plane] = u64::from_ne_bytes(plane_bits(pixels, plane));
         }
-        pair
+        // From four words for each plane to four planes for each group.
+        let transposed = u8x32::from_fn(simd, |byte| (byte / 2 % 4 * 8 + byte / 8 * 2 + byte % 2) as u8);
+        bytemuck::cast(planes.swizzle_dyn(transposed).to_array())
     }
 }
 
