@@ -126,7 +126,7 @@ impl Leap {
 
         let age = (settings.bounce + KEY_SLACK).fract();
         let flown = ((age - CONTACT) / (Fixed::ONE - CONTACT)).clamp_unit();
-        let lift = settings.height * flown * (Fixed::ONE - flown) * 4;
+        let lift = flown.parabola(settings.height);
         // It is flattest as it lands, round again as it leaves the floor, and then wobbles less and less.
         let calm = (Fixed::ONE - age) * (Fixed::ONE - age);
         let wobble = Angle::from_turns(age / CONTACT / 4).cos() * calm * calm;

@@ -110,6 +110,11 @@ impl Fixed {
         x * x * (Self::int(3) - x * 2)
     }
 
+    /// The height of a ball that has flown this share of the way from one landing to the next, and tops out at `peak`.
+    pub fn parabola(self, peak: Self) -> Self {
+        peak * self * (Self::ONE - self) * 4
+    }
+
     /// A triangle wave of period 1 that starts from 0 and reaches 1 halfway.
     pub fn zigzag(self) -> Self {
         Self::ONE - (self.fract() * 2 - Self::ONE).abs()

@@ -77,8 +77,7 @@ pub fn is_white(number: usize) -> bool {
 impl DotBall {
     pub fn new(settings: &Settings) -> Self {
         let flight = settings.bounce.fract();
-        let from_top = flight * 2 - Fixed::ONE;
-        let lift = settings.height * (Fixed::ONE - from_top * from_top);
+        let lift = flight.parabola(settings.height);
         let landing =
             (Fixed::ONE - flight / SQUASH_TIME).clamp_unit() * (settings.height * 2 / settings.size).clamp_unit();
         let round = Pose::round(Model::Pico8, MIDDLE + settings.x, MIDDLE + settings.y - lift, settings.size);
