@@ -12,9 +12,11 @@
 //!
 //! **The light.** A lamp stands above the viewer's left shoulder. It does not turn with the ball.
 
-use std::ops::Range;
-use std::sync::LazyLock;
+mod painter;
 
+use std::ops::Range;
+
+pub use self::painter::Painter;
 use crate::machine::Model;
 use crate::math::{Angle, Fixed};
 
@@ -112,21 +114,19 @@ impl Point {
 
     /// Its ink, from two ramps of [`SHADES`] that run from dark to light: the reds, then the whites. `threshold` is that
     /// of ordered dithering, from 0 to 63.
-    #[inline]
+    #[inline(always)]
     pub fn ink(self, threshold: u8) -> u8 {
         /// The darker two cells of each check get this much less light.
         const DARKER_CELL: u16 = 20;
         /// Dithering only the middle half of each step leaves the checks calm enough to follow.
         const CALM: u16 = 16;
         let threshold = CALM + u16::from(threshold) / 2;
-        if u16::from(self.gloss) > 3 * threshold {
-            return 2 * SHADES - 1;
-        }
         // Half of the light is squared, which deepens the shade and so rounds the ball.
         let light = (u16::from(self.light) + u16::from(self.light).pow(2) / 256) / 2;
         let light = light.saturating_sub(if self.tone() & 1 == 0 { DARKER_CELL } else { 0 });
         let shade = (((light + CALM) * u16::from(SHADES - 1) / 4 + threshold) / 64).min((SHADES - 1).into());
-        shade as u8 + if self.is_white() { SHADES } else { 0 }
+        let ink = shade as u8 + if self.is_white() { SHADES } else { 0 };
+        if u16::from(self.gloss) > 3 * threshold { 2 * SHADES - 1 } else { ink }
     }
 
     /// The point of the unturned ball at (`aside`, `down`) of the disc, or the nearest on its rim.
@@ -145,13 +145,6 @@ impl Point {
         }
     }
 }
-
-/// The disc is worked out once, on a grid of this many points each way.
-const GRID: usize = 256;
-static DISC: LazyLock<Vec<Point>> = LazyLock::new(|| {
-    let place = |step: usize| (2 * step + 1) as i32 * UNIT / GRID as i32 - UNIT;
-    (0..GRID * GRID).map(|index| Point::at(place(index % GRID), place(index / GRID))).collect()
-});
 
 /// Where the ball is on a screen, in that screen's pixels, and how it is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,7 +200,11 @@ impl Pose {
 
     /// The columns that it covers in row `y` of a screen that has `width`.
     pub fn columns(&self, y: usize, width: usize) -> Range<usize> {
-        let down = self.down(y);
+        self.chord(self.down(y), width)
+    }
+
+    /// The same for the row that is so many radii `down` from its center.
+    fn chord(&self, down: Fixed, width: usize) -> Range<usize> {
         pixels_within(self.x, self.half_width * (Fixed::ONE - down * down).sqrt(), width)
     }
 
@@ -218,7 +215,7 @@ impl Pose {
 
     /// Gets ready to draw it row by row.
     pub fn painter(self) -> Painter {
-        Painter { pose: self, lean: [self.lean.cos(), self.lean.sin()], disc: &DISC }
+        Painter::new(self)
     }
 }
 
@@ -226,47 +223,6 @@ impl Pose {
 pub fn pixels_within(center: Fixed, reach: Fixed, count: usize) -> Range<usize> {
     let [start, end] = [center - reach, center + reach].map(|edge| edge.round().clamp(0, count as i32) as usize);
     start..end.max(start)
-}
-
-/// A posed ball that is being drawn.
-#[derive(Clone, Copy, Debug)]
-pub struct Painter {
-    pose: Pose,
-    /// The cosine and the sine.
-    lean: [Fixed; 2],
-    disc: &'static [Point],
-}
-
-impl Painter {
-    /// Gives each of the ball's pixels in row `y` the color `paint(x, point)`, and returns their columns.
-    #[inline]
-    pub fn paint<Color>(
-        &self,
-        y: usize,
-        row: &mut [Color],
-        mut paint: impl FnMut(usize, Point) -> Color,
-    ) -> Range<usize> {
-        /// Places on the grid have this many fraction bits.
-        const BITS: u32 = 16;
-        let Self { pose, lean: [cos, sin], disc } = *self;
-        let columns = pose.columns(y, row.len());
-        let (down, step) = (pose.down(y), Fixed::ONE / pose.half_width);
-        let aside = (Fixed::int(columns.start as i32) + Fixed::HALF - pose.x) * step;
-
-        // A row of the screen is a straight line over the disc: a level one for the light, a leaning one for the pattern.
-        let on_grid = |radii: Fixed| (radii * (GRID as i32 / 2)).narrow(BITS) as i32;
-        let index = |place: i32| ((place >> BITS) + GRID as i32 / 2).clamp(0, GRID as i32 - 1) as usize;
-        let mut places = [aside, aside * cos + down * sin, down * cos - aside * sin].map(on_grid);
-        let steps = [step, step * cos, -step * sin].map(on_grid);
-        let (lit_row, rolled) = (&disc[index(on_grid(down)) * GRID..][..GRID], pose.roll.narrow(8) as u8);
-        for (x, pixel) in columns.clone().zip(&mut row[columns.clone()]) {
-            let [lit_column, pattern_column, pattern_row] = places.map(index);
-            let Point { across, along, .. } = disc[pattern_row * GRID + pattern_column];
-            *pixel = paint(x, Point { across, along: along.wrapping_sub(rolled), ..lit_row[lit_column] });
-            places = std::array::from_fn(|axis| places[axis].wrapping_add(steps[axis]));
-        }
-        columns
-    }
 }
 
 #[cfg(test)]

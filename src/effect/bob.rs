@@ -65,11 +65,10 @@ impl Effect for Bob {
     };
 
     fn settings_at(&self, time: Time) -> Settings {
-        let flown = (time.seconds() * 2 / 3).fract();
         Settings {
             x: ((time.seconds() / 6).zigzag() - Fixed::HALF) * 400,
             ground: Fixed::int(232),
-            jump: flown * (Fixed::ONE - flown) * 4 * 110,
+            jump: (time.seconds() * 2 / 3).fract().parabola(Fixed::int(110)),
             radius: Fixed::int(52),
             roll: -time.seconds(),
             lean: Fixed::ratio(1, 16),
@@ -96,23 +95,24 @@ pub(super) fn draw_ball(amiga: &mut Amiga, pose: Pose, shades: Shades) {
     for shade in [2, 6, 0, 7, 1, 5, 3, 4] {
         registers[1 + shade] = inks.steady(shades[shade]);
     }
-    blit_ball(amiga, pose, rows, &registers, |x, y, point| 1 + point.ink(bayer(x, y)));
+    blit_ball(amiga, pose, rows, &registers, |point, threshold| 1 + point.ink(threshold));
 }
 
-/// Cuts in those `rows` of the ball, each at its own resolution, with `ink(x, y, point)` picking among `registers`.
+/// Cuts in those `rows` of the ball, each at its own resolution, with `ink(point, threshold)` picking among
+/// `registers`.
 pub(super) fn blit_ball(
     amiga: &mut Amiga,
     pose: Pose,
     rows: std::ops::Range<usize>,
     registers: &[ColorRegister; 32],
-    ink: impl Fn(usize, usize, ball::Point) -> u8,
+    ink: impl Fn(ball::Point, u8) -> u8 + Copy,
 ) {
     let (hires, lores) = (pose.painter(), pose.in_wider_pixels(2).painter());
     let mut inks = [0; WIDTH];
     for y in rows {
         let resolution = amiga.mode(y).resolution;
         let painter = if resolution == Resolution::Hires { &hires } else { &lores };
-        let columns = painter.paint(y, &mut inks[..resolution.width()], |x, point| ink(x, y, point));
+        let columns = painter.ink(y, &mut inks[..resolution.width()], ink);
         amiga.blit(columns.start as i32, y, &inks[columns], registers);
     }
 }

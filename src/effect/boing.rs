@@ -6,11 +6,13 @@
 //!
 //! **The limit.** The turning takes all the registers but one, so the ball's shade is a dither of one dark color.
 
+use std::hint::select_unpredictable;
+
 use super::ball::Pose;
 use super::{Effect, Lesson, Trick, bob};
 use crate::machine::Model;
 use crate::machine::amiga::{Amiga, ColorRegister, ROWS, Resolution};
-use crate::math::{Angle, Fixed, Time, bayer};
+use crate::math::{Angle, Fixed, Time};
 use crate::palette::AmigaColor;
 
 /// The slices in a red check and the white one after it, if that many registers are free.
@@ -101,11 +103,11 @@ impl Effect for Boing {
             };
             rows.clone().for_each(|row| amiga.set_color(row, register, color));
         }
-        let twilight = (settings.shade * TWILIGHT).round() as u8;
-        bob::blit_ball(amiga, pose, rows, &registers, |x, y, point| {
+        let (twilight, slices) = ((settings.shade * TWILIGHT).round() as u8, slices as u16);
+        bob::blit_ball(amiga, pose, rows, &registers, move |point, threshold| {
             // At the darkest, a third of the pixels still show the checks.
-            let is_shaded = twilight.saturating_sub(point.light) / 4 > bayer(x, y);
-            if is_shaded { SHADE_INK } else { 1 + (usize::from(point.phase()) * slices / 256) as u8 }
+            let is_shaded = twilight.saturating_sub(point.light) / 4 > threshold;
+            select_unpredictable(is_shaded, SHADE_INK, 1 + (u16::from(point.phase()) * slices / 256) as u8)
         });
     }
 }

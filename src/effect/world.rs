@@ -14,13 +14,18 @@
 
 pub mod amiga;
 pub mod painted;
+mod skyline;
 pub mod vic20;
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
 use super::Trick;
 use super::ball::{Pose, SHADOW_FLATNESS, pixels_within};
 use crate::machine::Model;
+use crate::math::simd::{self, Ramp};
 use crate::math::{Fixed, Time};
 use crate::palette::Palettes;
 
@@ -43,14 +48,6 @@ const STRIPE_WIDTH: Fixed = Fixed::ratio(5, 6);
 const SQUARE_DEPTH: Fixed = Fixed::ratio(7, 4);
 /// The floor fades into haze over this height, before its squares get too small for the pixels.
 const HAZE_HEIGHT: Fixed = vic_lines(56);
-
-/// The peaks rise by this much in each step to the side. A step is a VIC-20's cell.
-const PEAK_RISE: Fixed = vic_lines(8);
-const PEAK_STEP: Fixed = Fixed::ratio(40, 3 * Model::Vic20.size().y as i64);
-/// Each peak's place and height, in steps.
-const PEAKS: [(i32, i32); 6] = [(7, 3), (12, 6), (19, 4), (26, 7), (36, 5), (40, 3)];
-/// The range repeats after this many steps.
-const RANGE_LENGTH: i32 = 47;
 
 /// An edge that falls exactly on a pixel's middle must fall to the same side of it every time.
 const TIE_BREAK: Fixed = Fixed::ratio(1, 4096);
@@ -100,11 +97,10 @@ impl Settings {
 
     /// Left alone, the ball runs over the floor and lands every two seconds.
     fn at(time: Time) -> Self {
-        let flown = (time.seconds() / 2).fract();
         Self {
             travel: time.seconds() * 2,
             roll: -time.seconds() * 15 / 8,
-            jump: flown * (Fixed::ONE - flown),
+            jump: (time.seconds() / 2).fract().parabola(Fixed::ratio(1, 4)),
             crop: Fixed::int(4),
             squares: Fixed::ONE,
             size: Fixed::ONE,
@@ -125,16 +121,16 @@ struct Window {
     horizon: usize,
     /// The first row below the ceiling.
     ceiling: usize,
+    /// The stripe that the eye stands over.
+    under_eye: Fixed,
     ball: Pose,
 }
 
 /// One row of the floor or of the ceiling.
 #[derive(Clone, Copy)]
 struct FloorRow {
-    /// Half the number of the stripe under the first pixel, as a 32-bit fraction, so that the top bit is its parity.
-    first_stripe: u32,
-    /// What each pixel adds to that.
-    stripe_step: u32,
+    /// Half the number of the stripe under each pixel, as a 32-bit fraction, so that the sign is its parity.
+    stripes: Ramp,
     /// The number of the square that it crosses, which grows with distance.
     square: i32,
     /// From 1 at the horizon to 0 where the air is clear.
@@ -142,24 +138,23 @@ struct FloorRow {
 }
 
 impl FloorRow {
-    #[inline]
-    fn is_odd_stripe(self, x: usize) -> bool {
-        self.first_stripe.wrapping_add(self.stripe_step.wrapping_mul(x as u32)) >> 31 == 1
+    /// Paints the even stripes in one ink and the odd ones in another.
+    fn paint(self, inks: [u8; 2], row: &mut [u8]) {
+        dispatch!(simd::level(), simd => self.paint_vectors(simd, inks, row));
+    }
+
+    #[inline(always)]
+    fn paint_vectors<S: Simd>(self, simd: S, [even, odd]: [u8; 2], row: &mut [u8]) {
+        for x in simd::starts(row.len(), S::u8s::LEN) {
+            let is_odd = self.stripes.after(x).bytes(simd, 0).simd_lt(0);
+            simd::store(is_odd.select(S::u8s::splat(simd, odd), S::u8s::splat(simd, even)), row, x);
+        }
     }
 
     /// Whether the stripes' colors have changed places here.
     fn is_swapped(self) -> bool {
         self.square & 1 == 1
     }
-}
-
-/// One column of the range of peaks.
-#[derive(Clone, Copy, Default)]
-struct Ridge {
-    /// Its first row.
-    top: usize,
-    /// Whether this slope faces the lamp.
-    is_lit: bool,
 }
 
 impl Window {
@@ -178,19 +173,21 @@ impl Window {
             pixel_width,
             horizon: (HORIZON * height).round() as usize,
             ceiling: (settings.ceiling * (VANISHING_POINT * 2 - HORIZON) * height).round() as usize,
+            // On the ball's own row, the floor stays where it is in the wall as the eye moves.
+            under_eye: settings.eye / ((GROUND - VANISHING_POINT) * STRIPE_WIDTH) + settings.sway.modulo(Fixed::int(2)),
             ball: Pose { roll: settings.roll, ..Pose::jumping(model, x, ground, radius, jump) },
         }
     }
 
     /// From the eye to the middle of a column.
     fn aside(&self, x: usize) -> Fixed {
-        let from_middle = Fixed::ratio(2 * x as i64 + 1 - self.width as i64, 2);
+        let from_middle = Fixed::int(2 * x as i32 + 1 - self.width as i32) / 2;
         self.settings.screen - self.settings.eye + from_middle * self.pixel_width
     }
 
     /// The color of a row of sky, as a place from 0 at the top of its gradient to 1 at the horizon.
     fn sky(&self, y: usize) -> Fixed {
-        let down = Fixed::ratio(y as i64 + 1, self.horizon as i64);
+        let down = Fixed::int(y as i32 + 1) / self.horizon as i32;
         // Between floor and ceiling, all the sky that is left is near a horizon.
         let least = if self.ceiling > 0 { Fixed::ratio(3, 4) } else { Fixed::ZERO };
         ((down * (down + Fixed::ONE) / 2).max(least) + down * self.settings.glow / 2).clamp_unit()
@@ -204,39 +201,22 @@ impl Window {
         [shaded, shaded + PALEST]
     }
 
-    /// The peaks in each column, and the first row that any of them reaches.
-    fn ridges<const COLUMNS: usize>(&self) -> ([Ridge; COLUMNS], usize) {
-        let ridges = std::array::from_fn(|x| self.ridge(x));
-        (ridges, ridges.iter().fold(self.horizon, |summit, ridge| summit.min(ridge.top)))
-    }
-
-    fn ridge(&self, x: usize) -> Ridge {
-        // The peaks are far away, so they slide by at a quarter of the wall's speed.
-        let steps = ((self.aside(x) + self.settings.eye / 4) / PEAK_STEP).modulo(Fixed::int(RANGE_LENGTH));
-        let slope = |&(place, height): &(i32, i32)| {
-            let beyond = steps - Fixed::int(place);
-            (Fixed::int(height) - beyond.abs(), beyond < Fixed::ZERO)
-        };
-        let (steps_high, is_lit) = PEAKS.iter().map(slope).max().unwrap_or_default();
-        let sunk = (Fixed::ONE - self.settings.peaks) * PEAKS.iter().fold(0, |highest, peak| peak.1.max(highest));
-        let rows = ((steps_high - sunk) * PEAK_RISE * self.height as i32 + TIE_BREAK).floor().max(0);
-        Ridge { top: self.horizon.saturating_sub(rows as usize), is_lit }
-    }
-
     /// The floor or the ceiling on row `y`, unless that is sky.
     fn floor(&self, y: usize) -> Option<FloorRow> {
-        let [top, bottom] = [y, y + 1].map(|edge| Fixed::ratio(edge as i64, self.height as i64));
-        let down = if y < self.ceiling { VANISHING_POINT * 2 - bottom } else { (y >= self.horizon).then_some(top)? };
+        if (self.ceiling..self.horizon).contains(&y) {
+            return None;
+        }
+        let edge = |y: usize| Fixed::int(y as i32) / self.height as i32;
+        let down = if y < self.ceiling { VANISHING_POINT * 2 - edge(y + 1) } else { edge(y) };
         let nearness = down - VANISHING_POINT;
         let stripe_width = nearness * STRIPE_WIDTH;
-        // On the ball's own row, the floor stays where it is in the wall as the eye moves.
-        let under_eye =
-            self.settings.eye / ((GROUND - VANISHING_POINT) * STRIPE_WIDTH) + self.settings.sway.modulo(Fixed::int(2));
-        let is_swapping = top < HORIZON.lerp(Fixed::ONE, self.settings.squares);
+        let is_swapping = edge(y) < HORIZON.lerp(Fixed::ONE, self.settings.squares);
         let square = if is_swapping { (SQUARE_DEPTH / nearness + self.settings.travel).floor() } else { 0 };
         Some(FloorRow {
-            first_stripe: (self.aside(0) / stripe_width + under_eye + TIE_BREAK).narrow(31) as u32,
-            stripe_step: (self.pixel_width / stripe_width).narrow(31) as u32,
+            stripes: Ramp {
+                start: (self.aside(0) / stripe_width + self.under_eye + TIE_BREAK).narrow(31) as i32,
+                step: (self.pixel_width / stripe_width).narrow(31) as i32,
+            },
             square,
             haze: (Fixed::ONE - (down - HORIZON) / HAZE_HEIGHT).clamp_unit(),
         })

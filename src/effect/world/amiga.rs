@@ -5,6 +5,7 @@
 //!
 //! **The limit.** Hires has 16 registers, and the ball takes eight.
 
+use super::skyline::Skyline;
 use super::{CREDIT, Settings, Window};
 use crate::effect::{Effect, Lesson, Trick, bob};
 use crate::machine::Model;
@@ -55,7 +56,7 @@ impl Effect for CopperWorld {
         let window = Window::new(Model::Amiga, settings, trick);
         let [sky, squares] = settings.palette_pair(&self.palettes);
         let registers = std::array::from_fn(ColorRegister::new);
-        let (ridges, summit) = window.ridges::<WIDTH>();
+        let (skyline, mut inks) = (Skyline::new(&window), [0; WIDTH]);
         let haze = AmigaColor::along(sky, Fixed::ONE);
 
         for y in 0..ROWS {
@@ -65,23 +66,23 @@ impl Effect for CopperWorld {
                 ColorRegister::BACKGROUND,
                 AmigaColor::along(sky, window.sky(y) + INTERLACE * (y % 2) as i32),
             );
-            let (inks, colors): ([u8; WIDTH], _) = if let Some(floor) = window.floor(y) {
+            let colors = if let Some(floor) = window.floor(y) {
                 let pair = 2 * floor.square.rem_euclid(squares.len() as i32) as usize;
                 let mut colors =
                     [0, 1].map(|which| squares[(pair + which) % squares.len()].mix(haze, floor.haze * floor.haze));
                 if floor.is_swapped() {
                     colors.reverse();
                 }
-                let mut inks = std::array::from_fn(|x| FIRST_INK + u8::from(floor.is_odd_stripe(x)));
+                floor.paint([FIRST_INK, FIRST_INK + 1], &mut inks);
                 let shadow = window.shadow(y);
                 if !shadow.is_empty() {
                     inks[shadow].iter_mut().for_each(|ink| *ink += SHADOWED);
                     set_pair(amiga, y, FIRST_INK + SHADOWED, colors.map(|color| color.lit(Fixed::HALF)));
                 }
-                (inks, colors)
-            } else if y >= summit {
-                let slopes = window.slopes(y).map(|place| AmigaColor::along(sky, place));
-                (ridges.map(|ridge| if y < ridge.top { 0 } else { FIRST_INK + u8::from(ridge.is_lit) }), slopes)
+                colors
+            } else if y >= skyline.summit {
+                skyline.paint(y, [0; _], [[FIRST_INK; _], [FIRST_INK + 1; _]], &mut inks);
+                window.slopes(y).map(|place| AmigaColor::along(sky, place))
             } else {
                 continue;
             };

@@ -7,7 +7,8 @@
 
 use std::ops::Range;
 
-use super::{CREDIT, FloorRow, Ridge, Settings, Window};
+use super::skyline::{Pattern, Skyline};
+use super::{CREDIT, FloorRow, Settings, Window};
 use crate::effect::ball::SHADES;
 use crate::effect::{Effect, Lesson, Trick};
 use crate::machine::{AtariSt, Machine, Pico8, Tic80};
@@ -21,8 +22,7 @@ const DARK_SQUARE: u8 = 6;
 /// The rest is the ball.
 const FIRST_BALL_INK: u8 = 16 - 2 * SHADES;
 /// The steps of ordered dithering between two colors.
-const THRESHOLDS: i32 = 64;
-const WIDEST: usize = AtariSt::WIDTH;
+const THRESHOLDS: u16 = 64;
 
 /// A machine whose screen is 16 colors, a pixel at a time.
 pub trait Paintable: Machine {
@@ -106,33 +106,29 @@ impl<M: Paintable + 'static> Effect for PaintedWorld<M> {
 
     fn draw(&self, settings: &Settings, trick: Trick, machine: &mut M) {
         let window = Window::new(M::MODEL, settings, trick);
-        let mut ridges = [Ridge::default(); WIDEST];
-        ridges[..window.width].iter_mut().enumerate().for_each(|(x, ridge)| *ridge = window.ridge(x));
+        let skyline = Skyline::new(&window);
         let (colors, ball) = (self.palettes.cyclic(settings.palette), window.ball.painter());
         machine.show(std::array::from_fn(|ink| colors[ink % colors.len()]), |y, row| {
-            let thresholds: [u8; 8] = std::array::from_fn(|x| bayer(x, y));
             match window.floor(y) {
                 Some(floor) => paint_floor(floor, window.shadow(y), row),
-                None => paint_sky(&window, &ridges, y, thresholds, row),
+                None => paint_sky(&window, &skyline, y, row),
             }
-            ball.paint(y, row, |x, point| FIRST_BALL_INK + point.ink(thresholds[x % 8]));
+            ball.ink(y, row, |point, threshold| FIRST_BALL_INK + point.ink(threshold));
         });
     }
 }
 
 /// Eight pixels of the sky's gradient, at a `place` from 0 at its top to 1 at the horizon. Only the middle half
 /// of each step is dithered, since a screen full of dots would look dirty.
-fn dithered_sky(place: Fixed, thresholds: [u8; 8]) -> [u8; 8] {
-    let level = (place * i32::from(HORIZON_INK) * THRESHOLDS).floor();
-    thresholds.map(|threshold| ((level + THRESHOLDS / 4 + i32::from(threshold) / 2) / THRESHOLDS) as u8)
+fn dithered_sky(place: Fixed, y: usize) -> Pattern {
+    let level = (place * i32::from(HORIZON_INK) * i32::from(THRESHOLDS)).floor() as u16;
+    std::array::from_fn(|x| ((level + THRESHOLDS / 4 + u16::from(bayer(x, y)) / 2) / THRESHOLDS) as u8)
 }
 
-fn paint_sky(window: &Window, ridges: &[Ridge], y: usize, thresholds: [u8; 8], row: &mut [u8]) {
-    let sky = dithered_sky(window.sky(y), thresholds);
-    let slopes = window.slopes(y).map(|place| dithered_sky(place, thresholds));
-    for (x, (pixel, ridge)) in row.iter_mut().zip(ridges).enumerate() {
-        *pixel = if y < ridge.top { sky[x % 8] } else { slopes[usize::from(ridge.is_lit)][x % 8] };
-    }
+fn paint_sky(window: &Window, skyline: &Skyline, y: usize, row: &mut [u8]) {
+    let sky = dithered_sky(window.sky(y), y);
+    let slopes = if y < skyline.summit { [sky; 2] } else { window.slopes(y).map(|place| dithered_sky(place, y)) };
+    skyline.paint(y, sky, slopes, row);
 }
 
 /// Toward the horizon, the squares take the sky's palest colors.
@@ -146,9 +142,7 @@ fn paint_floor(floor: FloorRow, shadow: Range<usize>, row: &mut [u8]) {
         [HORIZON_INK - 1, HORIZON_INK],
     ];
     let [dark, light] = THROUGH_HAZE[(floor.haze * (THROUGH_HAZE.len() as i32 - 1)).round() as usize];
-    for (x, pixel) in row.iter_mut().enumerate() {
-        *pixel = if floor.is_odd_stripe(x) == floor.is_swapped() { dark } else { light };
-    }
+    floor.paint(if floor.is_swapped() { [light, dark] } else { [dark, light] }, row);
     // The shadow never reaches the haze.
     row[shadow].iter_mut().for_each(|pixel| *pixel -= 1);
 }

@@ -11,14 +11,19 @@
 
 use std::ops::Range;
 
-use super::{CREDIT, RADIUS, Settings, Window};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
+
+use super::skyline::Skyline;
+use super::{CREDIT, FloorRow, RADIUS, Settings, Window};
 use crate::effect::ball::{Point, Pose, pixels_within};
 use crate::effect::{Effect, Lesson, Trick};
 use crate::machine::Model;
+use crate::machine::planar::{BLOCK, plane_bits};
 use crate::machine::vic20::{
     Address, CELL_PAIRS, CELL_WIDTH, CODE_BYTES, Cell, Colors, FIRST_LINE, FIRST_X, LINES, Layout, Vic20, WIDTH,
 };
-use crate::math::{Fixed, Time};
+use crate::math::{Fixed, Time, simd};
 use crate::palette::{Palettes, VicColor, VicLowColor};
 
 const LAYOUT: Layout = Layout {
@@ -53,6 +58,10 @@ const THICKEST_HAZE: Fixed = Fixed::ratio(4, 5);
 const FARTHEST_EYE: Fixed = Fixed::ratio(3, 4);
 
 type Character = [u8; CELL_HEIGHT];
+/// A byte for each bit of a line, and spare ones that fill its last block.
+type Bits = [u8; WIDTH.next_multiple_of(BLOCK)];
+/// The floor or the ceiling on each line that has one.
+type Floors = [Option<FloorRow>; ROWS * CELL_HEIGHT];
 
 /// The screen as a bitmap, before its cells are compared.
 struct Raster {
@@ -97,8 +106,9 @@ impl Effect for ReversedWorld {
         let window = Window::new(Model::Vic20, &Settings { eye, roll, ..*settings }, trick);
         let [sky, squares] = settings.palette_pair(&self.palettes);
 
-        let mut raster = Raster::of_scenery(&window);
-        raster.add_ball(&window);
+        let floors: Floors = std::array::from_fn(|y| window.floor(y));
+        let mut raster = Raster::of_scenery(&window, &floors);
+        raster.add_ball(&window, &floors);
 
         vic.open_screen(LAYOUT);
         let tables = self.ball_bytes + Colors::table_bytes(LINES);
@@ -108,7 +118,7 @@ impl Effect for ReversedWorld {
             pixels_within(Fixed::int(WIDTH as i32 / 2), settings.crop / 2 / window.pixel_width + Fixed::int(2), WIDTH);
         raster.load(seen.start / CELL_WIDTH..seen.end.div_ceil(CELL_WIDTH), room, squares[0].or_darker_low(), vic);
         vic.memory.set_aside("ball's phases", self.ball_bytes);
-        vic.rasters(|y| line_colors(&window, sky, squares, y));
+        vic.rasters(|y| line_colors(&window, floors[y], sky, squares, y));
     }
 }
 
@@ -120,13 +130,13 @@ fn ball_bytes() -> usize {
     nybbles.div_ceil(2) + 2 * (ball.half_height * 2).round() as usize
 }
 
-fn line_colors(window: &Window, sky: &[VicColor], squares: &[VicColor], y: usize) -> Colors {
+fn line_colors(window: &Window, floor: Option<FloorRow>, sky: &[VicColor], squares: &[VicColor], y: usize) -> Colors {
     let level = |share: Fixed| (share.clamp_unit() * 255).round() as u8;
     let down_the_ball = (Fixed::int(y as i32) - window.ball.y) / (window.ball.half_height * 2) + Fixed::HALF;
     let auxiliary = VicColor::shade(&WHITES, level(down_the_ball), y);
     let colors =
         Colors { background: VicColor::shade(sky, level(window.sky(y)), y), border: RED, auxiliary, reverse: false };
-    let Some(floor) = window.floor(y) else { return colors };
+    let Some(floor) = floor else { return colors };
     // The chip shows the frame's last line in the border's color.
     if y == LINES - 1 {
         return Colors::default();
@@ -134,45 +144,46 @@ fn line_colors(window: &Window, sky: &[VicColor], squares: &[VicColor], y: usize
     let lights = &squares[1.min(squares.len() - 1)..];
     let light = lights[floor.square.rem_euclid(lights.len() as i32) as usize];
     let background = VicColor::shade(&[light, colors.background], level(floor.haze * 3 / 2), y);
-    Colors { background, reverse: is_reversed(window, y), ..colors }
+    Colors { background, reverse: is_reversed(floor), ..colors }
 }
 
-fn is_reversed(window: &Window, y: usize) -> bool {
-    window.floor(y).is_some_and(|floor| floor.haze <= THICKEST_HAZE && floor.is_swapped())
-}
-
-/// Eight hires pixels, with the leftmost in the top bit.
-fn byte_of(column: usize, is_set: impl Fn(usize) -> bool) -> u8 {
-    (0..CELL_WIDTH).fold(0, |byte, bit| byte << 1 | u8::from(is_set(CELL_WIDTH * column + bit)))
+fn is_reversed(floor: FloorRow) -> bool {
+    floor.haze <= THICKEST_HAZE && floor.is_swapped()
 }
 
 impl Raster {
     /// Peaks, stripes and the shadow, in hires.
-    fn of_scenery(window: &Window) -> Self {
+    fn of_scenery(window: &Window, floors: &Floors) -> Self {
         let mut raster = Self { cells: [[[0; _]; _]; _], is_multicolor: [[false; _]; _] };
-        let (ridges, summit) = window.ridges::<WIDTH>();
-        for y in summit..window.horizon {
+        let (skyline, mut bits) = (Skyline::new(window), [0; _]);
+        for y in skyline.summit..window.horizon {
             // The sky shows through every second line of a lit slope.
-            raster.fill_line(y, |x| y >= ridges[x].top && !(ridges[x].is_lit && y % 2 == 0));
+            skyline.paint(y, [0; _], [[1; _], [y as u8 % 2; _]], &mut bits);
+            raster.fill_line(y, &bits);
         }
-        for y in 0..ROWS * CELL_HEIGHT {
-            if let Some(floor) = window.floor(y).filter(|floor| floor.haze <= THICKEST_HAZE) {
-                let shadow = window.shadow(y);
+        for (y, floor) in floors.iter().enumerate() {
+            if let Some(floor) = floor.filter(|floor| floor.haze <= THICKEST_HAZE) {
+                floor.paint([0, 1], &mut bits);
                 // On a reversed line it is the clear bits that are dark.
-                raster.fill_line(y, |x| if shadow.contains(&x) { !floor.is_swapped() } else { floor.is_odd_stripe(x) });
+                bits[window.shadow(y)].fill(u8::from(!floor.is_swapped()));
+                raster.fill_line(y, &bits);
             }
         }
         raster
     }
 
-    fn fill_line(&mut self, y: usize, is_set: impl Fn(usize) -> bool) {
-        for (column, cell) in self.cells[y / CELL_HEIGHT].iter_mut().enumerate() {
-            cell[y % CELL_HEIGHT] = byte_of(column, &is_set);
+    fn fill_line(&mut self, y: usize, bits: &Bits) {
+        let mut bytes = [[0; _]; size_of::<Bits>() / BLOCK];
+        dispatch!(simd::level(), simd => for (bytes, bits) in bytes.iter_mut().zip(bits.as_chunks().0) {
+            *bytes = plane_bits(u8x64::load_array_ref(simd, bits), 0);
+        });
+        for (cell, &byte) in self.cells[y / CELL_HEIGHT].iter_mut().zip(bytes.as_flattened()) {
+            cell[y % CELL_HEIGHT] = byte;
         }
     }
 
     /// Turns the cells that the ball touches into multicolor ones, and draws it there.
-    fn add_ball(&mut self, window: &Window) {
+    fn add_ball(&mut self, window: &Window, floors: &Floors) {
         let ball = window.ball.in_wider_pixels(2);
         let (lines, painter) = (ball.rows(window.height), ball.painter());
         for y in lines.clone() {
@@ -182,25 +193,27 @@ impl Raster {
                     .fill(true);
             }
         }
-        for y in lines.start / CELL_HEIGHT * CELL_HEIGHT..lines.end.next_multiple_of(CELL_HEIGHT) {
+        let in_its_cells = lines.start / CELL_HEIGHT * CELL_HEIGHT..lines.end.next_multiple_of(CELL_HEIGHT);
+        for (y, floor) in in_its_cells.clone().zip(&floors[in_its_cells]) {
             let (cells, line) = (&mut self.cells[y / CELL_HEIGHT], y % CELL_HEIGHT);
-            let is_reversed = is_reversed(window, y);
-            let mut pairs: [u8; WIDTH / 2] = std::array::from_fn(|pair| {
-                let is_set = cells[pair / CELL_PAIRS][line] << (pair % CELL_PAIRS * 2) >= 0x80;
-                if is_set != is_reversed { DARK_SQUARE } else { LIGHT_SQUARE }
-            });
-            let chord = painter.paint(y, &mut pairs, |_, point| ball_pair(point, y));
+            let is_multicolor = &self.is_multicolor[y / CELL_HEIGHT];
+            let reversed = if floor.is_some_and(is_reversed) { u8::MAX } else { 0 };
+            let mut pairs = [[0; CELL_PAIRS]; COLUMNS];
+            for column in (0..COLUMNS).filter(|&column| is_multicolor[column]) {
+                // Of each two hires pixels, the left one decides.
+                let is_dark = |pair: usize| (cells[column][line] ^ reversed) << (2 * pair) >= 0x80;
+                pairs[column] = std::array::from_fn(|pair| if is_dark(pair) { DARK_SQUARE } else { LIGHT_SQUARE });
+            }
+            let row = pairs.as_flattened_mut();
+            let chord = painter.ink(y, row, ball_pairs(y));
             // A red outline keeps the white checks apart from a white horizon.
             let is_cap = y < lines.start + OUTLINE_LINES || y + OUTLINE_LINES >= lines.end;
-            for pair in chord.clone().filter(|&pair| is_cap || pair == chord.start || pair + 1 == chord.end) {
-                pairs[pair] = if pairs[pair] == WHITE_CHECK { RED_CHECK } else { pairs[pair] };
+            let between_ends = if is_cap { 1 } else { chord.len().saturating_sub(1).max(1) };
+            for pair in row[chord].iter_mut().step_by(between_ends).filter(|pair| **pair == WHITE_CHECK) {
+                *pair = RED_CHECK;
             }
-            for ((cell, pairs), &is_multicolor) in
-                cells.iter_mut().zip(pairs.chunks(CELL_PAIRS)).zip(&self.is_multicolor[y / CELL_HEIGHT])
-            {
-                if is_multicolor {
-                    cell[line] = pairs.iter().fold(0, |byte, pair| byte << 2 | pair);
-                }
+            for column in (0..COLUMNS).filter(|&column| is_multicolor[column]) {
+                cells[column][line] = pairs[column].iter().fold(0, |byte, pair| byte << 2 | pair);
             }
         }
     }
@@ -229,16 +242,15 @@ impl Raster {
 
 /// In the shade, whole lines of each check step down to the next darker color. With pixels this wide, a checkered
 /// dither would look like brickwork.
-fn ball_pair(point: Point, y: usize) -> u8 {
+fn ball_pairs(y: usize) -> impl Fn(Point, u8) -> u8 + Copy {
     /// For each of four lines in turn, the light below which it is shaded, and the gloss above which it is white.
     const SHADED_BELOW: [u8; 4] = [25, 100, 55, 135];
     const WHITE_ABOVE: [u8; 4] = [60, 150, 90, 180];
-    let is_shaded = point.light < SHADED_BELOW[y % 4];
-    let is_white = point.is_white() || point.gloss > WHITE_ABOVE[y % 4];
-    match (is_white, is_shaded) {
-        (true, false) => WHITE_CHECK,
-        (true, true) | (false, false) => RED_CHECK,
-        (false, true) => DARK_SQUARE,
+    let (shaded_below, white_above) = (SHADED_BELOW[y % 4], WHITE_ABOVE[y % 4]);
+    move |point, _| {
+        let is_white = point.is_white() | (point.gloss > white_above);
+        let [lit, shaded] = if is_white { [WHITE_CHECK, RED_CHECK] } else { [RED_CHECK, DARK_SQUARE] };
+        if point.light < shaded_below { shaded } else { lit }
     }
 }
 
