@@ -2,15 +2,12 @@
 
 use std::ops::{Add, BitAnd, Div, Mul, Rem, Sub};
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i32x16};
+use fearless_simd::dispatch;
 
 use crate::math::{Angle, Fixed, simd};
 
 /// A PICO-8 number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Number(i32);
 
 const FRACTION_BITS: u32 = 16;
@@ -64,13 +61,8 @@ impl Number {
     }
 
     /// The square roots, rounded down; 0 for a negative number.
-    pub fn roots(mut numbers: [Self; 64]) -> [Self; 64] {
-        dispatch!(simd::level(), simd => {
-            for half in bytemuck::cast_mut::<_, [[[i32; 16]; 2]; 2]>(&mut numbers) {
-                roots(simd, half);
-            }
-        });
-        numbers
+    pub fn roots(numbers: [Self; 64]) -> [Self; 64] {
+        dispatch!(simd::level(), _ => roots(numbers))
     }
 }
 
@@ -106,24 +98,25 @@ impl Column {
     }
 }
 
-/// Bit by bit, as on paper, which takes no division and no branch. Two vectors go together to fill each other's waits.
+/// Bit by bit, as on paper, which takes no division and no branch. So each step is done for whole vectors.
 #[inline(always)]
-fn roots<S: Simd>(simd: S, numbers: &mut [[i32; 16]; 2]) {
-    let mut rests = [i32x16::load_array(simd, numbers[0]).max(0), i32x16::load_array(simd, numbers[1]).max(0)];
-    let mut roots = [i32x16::splat(simd, 0); 2];
+fn roots<const COUNT: usize>(numbers: [Number; COUNT]) -> [Number; COUNT] {
+    let (mut rests, mut roots) = (numbers.map(|number| number.0.max(0) as u32), [0_u32; COUNT]);
     // A root has 24 bits. The last eight come from zeros brought down, as few at a time as fit.
     for (zeros, bits) in [(0, 16), (8, 4), (8, 4)] {
-        (rests, roots) = ([rests[0] << zeros, rests[1] << zeros], [roots[0] << zeros, roots[1] << zeros]);
+        for n in 0..COUNT {
+            (rests[n], roots[n]) = (rests[n] << zeros, roots[n] << zeros);
+        }
         for place in (0..bits).rev() {
-            let bit = i32x16::splat(simd, 1 << (2 * place));
-            for (rest, root) in rests.iter_mut().zip(&mut roots) {
-                let trial = *root | bit;
-                let fits = !((*rest - trial) >> 31);
-                (*rest, *root) = (*rest - (trial & fits), *root >> 1 | bit & fits);
+            let bit = 1 << (2 * place);
+            for n in 0..COUNT {
+                let trial = roots[n] | bit;
+                roots[n] = roots[n] >> 1 | if rests[n] >= trial { bit } else { 0 };
+                rests[n] = rests[n].min(rests[n].wrapping_sub(trial));
             }
         }
     }
-    *numbers = [*roots[0], *roots[1]];
+    roots.map(|root| Number(root as i32))
 }
 
 impl Add for Number {
