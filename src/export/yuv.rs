@@ -1,7 +1,7 @@
 //! RGB to video's brightness and color planes: BT.709, limited range, 4:2:0.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u16x16, u32x8};
 use glam::UVec2;
 
 use crate::math::simd;
@@ -16,12 +16,6 @@ struct Weights {
 const LUMA: Weights = Weights { guns: [47, 157, 16], black: 16 };
 const BLUE_DIFFERENCE: Weights = Weights { guns: [-26, -86, 112], black: 128 };
 const RED_DIFFERENCE: Weights = Weights { guns: [112, -102, -10], black: 128 };
-
-/// The pixels of a row that the kernel takes at once.
-const BLOCK: usize = 32;
-/// What it makes of a black block.
-const BLACK: [[u8; BLOCK]; 3] =
-    [[LUMA.black as u8; BLOCK], [LUMA.black as u8; BLOCK], [BLUE_DIFFERENCE.black as u8; BLOCK]];
 
 /// The layout of a frame: all of Y, then Cb and Cr at half the width and height, rounded up.
 #[derive(Clone, Copy, Debug)]
@@ -55,75 +49,71 @@ impl Yuv420 {
     }
 }
 
+/// Takes a block at a time, which is as many pixels of each row as a vector has bytes.
 #[inline(always)]
 fn convert_rows<S: Simd>(simd: S, [upper, lower]: [&[Rgba]; 2], luma: &mut [u8], blue: &mut [u8], red: &mut [u8]) {
-    let (width, lower_start) = (upper.len(), luma.len() - upper.len());
-    let ((upper_blocks, upper_rest), (lower_blocks, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
-    for (block, (upper, lower)) in upper_blocks.iter().zip(lower_blocks).enumerate() {
+    let (width, lower_start, block) = (upper.len(), luma.len() - upper.len(), S::u8s::LEN);
+    let (dark, gray) = (S::u8s::splat(simd, LUMA.black as u8), S::u8s::splat(simd, BLUE_DIFFERENCE.black as u8));
+    for (number, (upper, lower)) in upper.chunks_exact(block).zip(lower.chunks_exact(block)).enumerate() {
         // The bars beside a 4:3 screen are a quarter of the picture.
-        let converted = if is_black(upper) && is_black(lower) { BLACK } else { convert_block(simd, upper, lower) };
-        store(&converted, block * BLOCK, BLOCK, lower_start, [luma, blue, red]);
+        let converted =
+            if is_black(upper) && is_black(lower) { [dark, dark, gray] } else { convert_block(simd, upper, lower) };
+        store::<S>(converted, number * block, block, lower_start, [luma, blue, red]);
     }
-    if !upper_rest.is_empty() {
-        let padded = |rest: &[Rgba]| std::array::from_fn(|x| rest[x.min(rest.len() - 1)]);
-        let converted = convert_block(simd, &padded(upper_rest), &padded(lower_rest));
-        store(&converted, width - upper_rest.len(), upper_rest.len(), lower_start, [luma, blue, red]);
+    let x = width / block * block;
+    if x < width {
+        let padded = |row: &[Rgba]| -> [_; simd::MOST_BYTES] { std::array::from_fn(|n| row[(x + n).min(width - 1)]) };
+        store::<S>(convert_block(simd, &padded(upper), &padded(lower)), x, width - x, lower_start, [luma, blue, red]);
     }
 }
 
 #[inline(always)]
-fn is_black(pixels: &[Rgba; BLOCK]) -> bool {
+fn is_black(pixels: &[Rgba]) -> bool {
     let lit = |pixel: &Rgba| u32::from_le_bytes(pixel.0) << 8;
     lit(&pixels[0]) == 0 && pixels.iter().fold(0, |any, pixel| any | lit(pixel)) == 0
 }
 
 /// Inlined, so that a whole block's copies are single stores.
 #[inline(always)]
-fn store(converted: &[[u8; BLOCK]; 3], x: usize, count: usize, lower_start: usize, planes: [&mut [u8]; 3]) {
+fn store<S: Simd>(converted: [S::u8s; 3], x: usize, count: usize, lower_start: usize, planes: [&mut [u8]; 3]) {
     let ([upper, lower, colors], [luma, blue, red]) = (converted, planes);
-    luma[x..][..count].copy_from_slice(&upper[..count]);
-    luma[lower_start + x..][..count].copy_from_slice(&lower[..count]);
+    luma[x..][..count].copy_from_slice(&upper.as_slice()[..count]);
+    luma[lower_start + x..][..count].copy_from_slice(&lower.as_slice()[..count]);
     let (x, count) = (x / 2, count.div_ceil(2));
-    blue[x..][..count].copy_from_slice(&colors[..count]);
-    red[x..][..count].copy_from_slice(&colors[BLOCK / 2..][..count]);
+    blue[x..][..count].copy_from_slice(&colors.as_slice()[..count]);
+    red[x..][..count].copy_from_slice(&colors.as_slice()[S::u16s::LEN..][..count]);
 }
 
 /// The upper row's Y, the lower row's Y, and Cb followed by Cr.
 #[inline(always)]
-fn convert_block<S: Simd>(simd: S, upper: &[Rgba; BLOCK], lower: &[Rgba; BLOCK]) -> [[u8; BLOCK]; 3] {
-    let (upper_left, upper_right) = (guns(simd, &upper[..16]), guns(simd, &upper[16..]));
-    let (lower_left, lower_right) = (guns(simd, &lower[..16]), guns(simd, &lower[16..]));
+fn convert_block<S: Simd>(simd: S, upper: &[Rgba], lower: &[Rgba]) -> [S::u8s; 3] {
+    let (upper_left, upper_right) = (guns(simd, upper), guns(simd, &upper[S::u16s::LEN..]));
+    let (lower_left, lower_right) = (guns(simd, lower), guns(simd, &lower[S::u16s::LEN..]));
     let mut mean = upper_left;
     for gun in 0..3 {
-        let (left, right) = (upper_left[gun] + lower_left[gun], upper_right[gun] + lower_right[gun]);
-        let (left, right): (u32x8<S>, u32x8<S>) = (left.pairwise_widening_add(), right.pairwise_widening_add());
-        mean[gun] = (left.relaxed_narrow(right) + 2) >> 2;
+        let (even, odd) = (upper_left[gun] + lower_left[gun]).deinterleave(upper_right[gun] + lower_right[gun]);
+        mean[gun] = (even + odd + 2) >> 2;
     }
     [
-        bytes(weigh(upper_left, LUMA), weigh(upper_right, LUMA)),
-        bytes(weigh(lower_left, LUMA), weigh(lower_right, LUMA)),
-        bytes(weigh(mean, BLUE_DIFFERENCE), weigh(mean, RED_DIFFERENCE)),
+        weigh::<S>(upper_left, LUMA).relaxed_narrow(weigh::<S>(upper_right, LUMA)),
+        weigh::<S>(lower_left, LUMA).relaxed_narrow(weigh::<S>(lower_right, LUMA)),
+        weigh::<S>(mean, BLUE_DIFFERENCE).relaxed_narrow(weigh::<S>(mean, RED_DIFFERENCE)),
     ]
 }
 
-/// The reds, greens and blues of 16 pixels.
+/// The reds, greens and blues of half a block.
 #[inline(always)]
-fn guns<S: Simd>(simd: S, pixels: &[Rgba]) -> [u16x16<S>; 3] {
-    let (first, second) = bytemuck::cast_slice::<_, u16>(pixels).split_at(16);
-    let (red_green, blue_alpha) = u16x16::from_slice(simd, first).deinterleave(u16x16::from_slice(simd, second));
+fn guns<S: Simd>(simd: S, pixels: &[Rgba]) -> [S::u16s; 3] {
+    let pairs = bytemuck::cast_slice(pixels);
+    let (first, second): (S::u16s, S::u16s) = (simd::load(simd, pairs, 0), simd::load(simd, pairs, S::u16s::LEN));
+    let (red_green, blue_alpha) = first.deinterleave(second);
     [red_green & 255, red_green >> 8, blue_alpha & 255]
 }
 
 /// Negative weights wrap around on the way, and the sum comes back into range.
 #[inline(always)]
-fn weigh<S: Simd>([red, green, blue]: [u16x16<S>; 3], Weights { guns, black }: Weights) -> u16x16<S> {
+fn weigh<S: Simd>([red, green, blue]: [S::u16s; 3], Weights { guns, black }: Weights) -> S::u16s {
     (red * guns[0] as u16 + green * guns[1] as u16 + blue * guns[2] as u16 + (black * 256 + 128)) >> 8
-}
-
-#[inline(always)]
-fn bytes<S: Simd>(first: u16x16<S>, second: u16x16<S>) -> [u8; BLOCK] {
-    let narrowed: u8x32<S> = first.relaxed_narrow(second);
-    narrowed.to_array()
 }
 
 #[cfg(test)]
@@ -152,9 +142,9 @@ mod tests {
         #![proptest_config(crate::tests::seeded(256))]
 
         #[test]
-        fn follows_the_standard_at_every_level(width in 1_usize..100, height in 1_usize..6, seed: u16) {
+        fn follows_the_standard_at_every_level(width in 1_usize..200, height in 1_usize..6, seed: u16) {
             let noise = |at: usize| Rgb::hex(scatter(u32::from(seed) << 16 | at as u32)).into();
-            let is_in_bar = |at: usize| at % width < usize::from(seed % 64);
+            let is_in_bar = |at: usize| at % width < usize::from(seed % 128);
             let pixel = |at: usize| if is_in_bar(at) { Rgba::BLACK } else { noise(at) };
             let pixels: Vec<Rgba> = (0..width * height).map(pixel).collect();
             let planes = converted(&pixels, width);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Canvas;
 use super::area::{Span, middle_of};
-use super::lanes::{self, Block, Share};
+use super::lanes::{self, ScratchRow, Share};
 use crate::math::Fixed;
 use crate::palette::{Rgb, Rgba};
 
@@ -42,7 +42,7 @@ pub struct Line {
 
 impl Line {
     /// Adds the line's light to those rows of the canvas. `profile` is scratch space as wide as they are.
-    pub fn draw(&self, canvas: &mut Canvas, rows: &Range<usize>, profile: &mut [Block]) {
+    pub fn draw(&self, canvas: &mut Canvas, rows: &Range<usize>, profile: &mut ScratchRow) {
         if self.light <= Fixed::ZERO || self.x.length() <= Fixed::ZERO {
             return;
         }
@@ -52,8 +52,7 @@ impl Line {
             // The line is smeared by its margin, so that a short one is a dim dot and a long one has soft tips.
             let slope = Fixed::ONE / (margin * 2);
             let past = |edge: Fixed, x: usize| ((middle_of(x) - edge) * slope + Fixed::HALF).smoothstep();
-            let pixels: &mut [Rgba] = bytemuck::cast_slice_mut(profile);
-            for (pixel, x) in pixels.iter_mut().zip(columns.clone()) {
+            for (pixel, x) in profile.iter_mut().zip(columns.clone()) {
                 *pixel = Share::new(past(self.x.start, x) - past(self.x.end, x)).mix(Rgba::BLACK, color.into());
             }
             for y in height.touched(rows.end).filter(|y| rows.contains(y)) {

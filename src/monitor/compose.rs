@@ -8,7 +8,7 @@ use super::area::{Area, Span, around, leg, middle_of};
 use super::beam::Line;
 use super::border::Border;
 use super::genlock::Genlock;
-use super::lanes::{self, Block, Share};
+use super::lanes::{self, ScratchRow, Share};
 use super::layout::{Ruler, cropped};
 use super::phosphor::{Exposure, Keying, ScalerInput};
 use super::scaler::Scaler;
@@ -27,7 +27,7 @@ pub struct Monitor {
     scaler: Scaler,
     genlock: Genlock,
     border: Border,
-    spare_row: Vec<Block>,
+    spare_row: ScratchRow,
 }
 
 impl Monitor {
@@ -40,7 +40,7 @@ impl Monitor {
         self.scaler.reserve(size.x as usize);
         self.genlock.reserve(size.x as usize);
         self.border.reserve();
-        lanes::make_room(&mut self.spare_row, size.x as usize);
+        self.spare_row.make_room(size.x as usize);
         let frame = Ruler::of_frame(size);
         let ruler = frame.following(scene);
         let all_rows = 0..size.y as usize;
@@ -129,7 +129,7 @@ impl Monitor {
                 lanes::shade(&mut row[spared.end.max(own.end)..], side, Share::ALL);
             };
             if let Claim::Disc(disc) = claim {
-                disc.confine(y, row, bytemuck::cast_slice_mut(&mut self.spare_row), take_over);
+                disc.confine(y, row, &mut self.spare_row, take_over);
             } else {
                 take_over(row);
             }

@@ -38,6 +38,11 @@ impl Filter {
         self.span.touched(limit)
     }
 
+    /// Whether a canvas pixel is wider than one of the source.
+    pub fn shrinks(&self) -> bool {
+        self.step > Fixed::ONE
+    }
+
     /// Where the middle of a canvas pixel lies on the source.
     pub fn place(&self, pixel: usize) -> Fixed {
         (middle_of(pixel) - self.span.middle()) * self.step + Fixed::int(self.count as i32) / 2

@@ -6,12 +6,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u16x16};
+use fearless_simd::{Simd, dispatch};
 use glam::UVec2;
 
 use super::area::{Area, Span};
-use super::lanes::{self, Block, Share, Wide, each_vector};
+use super::lanes::{self, ScratchRow, Share, Wide, each_vector};
 use super::phosphor::{Exposure, Keying, REACH, ScalerInput, WIDEST};
 use super::scaler::Scaler;
 use super::tube::PictureTube;
@@ -24,7 +23,7 @@ use crate::palette::Rgba;
 pub struct Genlock {
     /// For the screen's light, and for how much of what lies behind it hides.
     scalers: [Scaler; 2],
-    rows: [Vec<Block>; 2],
+    rows: [ScratchRow; 2],
     /// The frame's rows that can be seen at all. Under a logo, most cannot.
     is_seen: [bool; WIDEST],
 }
@@ -39,7 +38,7 @@ impl Genlock {
     /// Makes room for a canvas of that width.
     pub fn reserve(&mut self, width: usize) {
         self.scalers.iter_mut().for_each(|scaler| scaler.reserve(width));
-        self.rows.iter_mut().for_each(|row| lanes::make_room(row, width));
+        self.rows.iter_mut().for_each(|row| row.make_room(width));
     }
 
     /// Like [`Scaler::start`], for a frame whose color 0 lets a share of the picture behind it through.
@@ -69,19 +68,19 @@ impl Genlock {
             return;
         }
         for (scaler, row) in self.scalers.iter_mut().zip(&mut self.rows) {
-            scaler.write(ScalerInput::Frame(frame), y, &mut bytemuck::cast_slice_mut(row)[..pixels.len()]);
+            scaler.write(ScalerInput::Frame(frame), y, &mut row[..pixels.len()]);
         }
         dispatch!(simd::level(), simd => lay_over(simd, &self.rows, pixels));
     }
 }
 
 #[inline(always)]
-fn lay_over<S: Simd>(simd: S, [light, matte]: &[Vec<Block>; 2], pixels: &mut [Rgba]) {
-    each_vector!(simd, pixels, |number, behind| {
+fn lay_over<S: Simd>(simd: S, [light, matte]: &[ScratchRow; 2], pixels: &mut [Rgba]) {
+    each_vector!(simd, pixels, |x, behind| {
         // The matte is gray, so its red and blue are the weights for either pair of guns.
-        let cover = matte[number].load(simd) & 255;
-        let left = u16x16::splat(simd, Share::ALL.0) - cover - (cover >> 7);
+        let cover = lanes::load(simd, matte, x) & 255;
+        let left = Share::ALL.lanes(simd) - cover - (cover >> 7);
         let behind = Wide::rounding(simd).plus(behind, left).pixels(simd);
-        behind.to_bytes().saturating_add(light[number].load(simd).to_bytes()).bitcast::<u16x16<S>>()
+        lanes::add_light::<S>(behind, lanes::load(simd, light, x))
     });
 }

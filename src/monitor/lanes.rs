@@ -1,24 +1,73 @@
-//! Arithmetic on eight pixels at once.
+//! Arithmetic on as many pixels as the processor's vectors hold: 4, 8 or 16.
+
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u16x16};
 
 use crate::math::{Fixed, simd};
 use crate::palette::{Rgb, Rgba};
 
-/// Pixels in a vector.
-pub const LANES: usize = 8;
+/// The pixels in the widest vectors.
+pub const MOST_PIXELS: usize = simd::MOST_BYTES / size_of::<Rgba>();
 
-/// A vector in memory, aligned so that it never straddles two cache lines.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct Block(pub [u16; 2 * LANES]);
+/// The pixels in a vector.
+#[inline(always)]
+pub fn pixels_in<S: Simd>(_: S) -> usize {
+    S::u32s::LEN
+}
 
-impl Block {
+/// The vector from pixel `x` of a row on, with two guns in each lane.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, row: &[Rgba], x: usize) -> S::u16s {
+    S::u8s::from_slice(simd, bytemuck::cast_slice(&row[x..x + pixels_in(simd)])).bitcast()
+}
+
+/// Writes it there.
+#[inline(always)]
+pub fn store<S: Simd>(simd: S, pixels: S::u16s, row: &mut [Rgba], x: usize) {
+    pixels.to_bytes().store_slice(bytemuck::cast_slice_mut(&mut row[x..x + pixels_in(simd)]));
+}
+
+/// One of the widest vectors in memory, aligned so that it never straddles two cache lines.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [Rgba; MOST_PIXELS]);
+
+impl Default for Block {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+/// A row of pixels to work in, made of whole blocks.
+#[derive(Debug, Default)]
+pub struct ScratchRow(Vec<Block>);
+
+impl ScratchRow {
+    /// Makes it long enough for that many pixels.
+    pub fn make_room(&mut self, pixels: usize) {
+        self.0.resize(self.0.len().max(pixels.div_ceil(MOST_PIXELS)), Block::default());
+    }
+
+    pub fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.0
+    }
+}
+
+impl Deref for ScratchRow {
+    type Target = [Rgba];
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> u16x16<S> {
-        u16x16::load_array_ref(simd, &self.0)
+    fn deref(&self) -> &[Rgba] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for ScratchRow {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Rgba] {
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 }
 
@@ -39,6 +88,12 @@ impl Share {
         Self(Self::ALL.0 - self.0)
     }
 
+    /// Itself as the weight of every gun in a vector.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(self, simd: S) -> S::u16s {
+        S::u16s::splat(simd, self.0)
+    }
+
     /// This much of `over`, and the rest of `under`.
     pub fn mix(self, under: Rgba, over: Rgba) -> Rgba {
         // Two guns fit in a word with room for their products.
@@ -51,23 +106,23 @@ impl Share {
     }
 }
 
-/// Eight pixels with eight more bits of fraction. Keeping even and odd bytes apart widens them without a shuffle.
+/// Pixels with eight more bits of fraction. Keeping even and odd bytes apart widens them without a shuffle.
 #[derive(Clone, Copy)]
 pub struct Wide<S: Simd> {
-    pub red_blue: u16x16<S>,
-    pub green_alpha: u16x16<S>,
+    pub red_blue: S::u16s,
+    pub green_alpha: S::u16s,
 }
 
 impl<S: Simd> Wide<S> {
     /// Black, and half a level with which the sum will round to nearest.
     #[inline(always)]
     pub fn rounding(simd: S) -> Self {
-        Self { red_blue: u16x16::splat(simd, 128), green_alpha: u16x16::splat(simd, 128) }
+        Self { red_blue: S::u16s::splat(simd, 128), green_alpha: S::u16s::splat(simd, 128) }
     }
 
     /// Adds weighted pixels. All weights together must stay within [`Share::ALL`].
     #[inline(always)]
-    pub fn plus(self, pixels: u16x16<S>, weights: u16x16<S>) -> Self {
+    pub fn plus(self, pixels: S::u16s, weights: S::u16s) -> Self {
         Self {
             red_blue: self.red_blue + (pixels & 255) * weights,
             green_alpha: self.green_alpha + (pixels >> 8) * weights,
@@ -76,56 +131,58 @@ impl<S: Simd> Wide<S> {
 
     /// The sum as opaque pixels.
     #[inline(always)]
-    pub fn pixels(self, simd: S) -> u16x16<S> {
+    pub fn pixels(self, simd: S) -> S::u16s {
         self.red_blue >> 8 | self.green_alpha & 0xff00 | opaque(simd)
     }
 }
 
-/// Eight pixels of one color.
+/// A vector of one color.
 #[inline(always)]
-fn repeated<S: Simd>(simd: S, color: Rgba) -> u16x16<S> {
-    u16x16::load_array(simd, bytemuck::cast([color; LANES]))
+fn repeated<S: Simd>(simd: S, color: Rgba) -> S::u16s {
+    S::u32s::splat(simd, u32::from_ne_bytes(color.0)).bitcast()
 }
 
 /// The bits of full alpha.
 #[inline(always)]
-pub fn opaque<S: Simd>(simd: S) -> u16x16<S> {
+pub fn opaque<S: Simd>(simd: S) -> S::u16s {
     repeated(simd, Rgba::BLACK)
 }
 
-/// Replaces each vector of `$row` by `$body`, which is given the vector's `$number` and its `$old` pixels.
+/// The sum of two vectors of pixels, up to white.
+#[inline(always)]
+pub fn add_light<S: Simd>(pixels: S::u16s, light: S::u16s) -> S::u16s {
+    pixels.to_bytes().saturating_add(light.to_bytes()).bitcast()
+}
+
+/// Replaces each vector of `$row` by `$body`, which is given the `$x` at which that starts and its `$old` pixels.
 ///
 /// This is a macro because a closure would lose the vector instructions of the kernel around it.
 macro_rules! each_vector {
-    ($simd:expr, $row:expr, |$number:pat_param, $old:pat_param| $body:expr) => {{
-        use $crate::monitor::lanes::LANES;
-        let (whole, rest) = $row.as_chunks_mut::<LANES>();
-        let count = whole.len();
-        for number in 0..count {
-            let pixels: &mut [u16; 2 * LANES] = bytemuck::cast_mut(&mut whole[number]);
-            let ($number, $old) = (number, fearless_simd::u16x16::load_array_ref($simd, pixels));
-            $body.store_array(pixels);
+    ($simd:ident, $row:ident, |$x:pat_param, $old:pat_param| $body:expr) => {{
+        use $crate::monitor::lanes::{Block, load, pixels_in, store};
+        let (length, step) = ($row.len(), pixels_in($simd));
+        // The last vector may overlap the one before it, so it is read before that is written.
+        let (last_x, mut short) = (length.saturating_sub(step), Block::default().0);
+        if length < step {
+            short[..length].copy_from_slice($row);
         }
-        if !rest.is_empty() {
-            let mut last = [$crate::palette::Rgba::BLACK; LANES];
-            $crate::monitor::lanes::copy_few(rest, &mut last);
-            let ($number, $old) = (count, fearless_simd::u16x16::load_array($simd, bytemuck::cast(last)));
-            last = bytemuck::cast($body.to_array());
-            $crate::monitor::lanes::copy_few(&last, rest);
+        let last = {
+            let ($x, $old) = (last_x, load($simd, if length < step { &short } else { &$row[last_x..] }, 0));
+            $body
+        };
+        for (number, pixels) in $row.chunks_exact_mut(step).enumerate() {
+            let ($x, $old) = (number * step, load($simd, pixels, 0));
+            store($simd, $body, pixels, 0);
+        }
+        if length < step {
+            store($simd, last, &mut short, 0);
+            $row.copy_from_slice(&short[..length]);
+        } else {
+            store($simd, last, $row, last_x);
         }
     }};
 }
 pub(super) use each_vector;
-
-/// Copies as much of one vector as both sides have. A call to `memcpy` would take longer than that.
-#[inline(always)]
-pub fn copy_few(from: &[Rgba], to: &mut [Rgba]) {
-    for lane in 0..LANES {
-        if let (Some(from), Some(to)) = (from.get(lane), to.get_mut(lane)) {
-            *to = *from;
-        }
-    }
-}
 
 /// Mixes a share of one color into every pixel.
 #[inline(always)]
@@ -133,8 +190,8 @@ pub fn shade(row: &mut [Rgba], color: Rgb, share: Share) {
     let color = Rgba::from(color);
     match share {
         Share::NONE => {}
-        Share::ALL if row.len() < 2 * LANES => row.fill(color),
-        _ if row.len() < LANES => row.iter_mut().for_each(|pixel| *pixel = share.mix(*pixel, color)),
+        Share::ALL if row.len() < MOST_PIXELS => row.fill(color),
+        _ if row.len() < MOST_PIXELS => row.iter_mut().for_each(|pixel| *pixel = share.mix(*pixel, color)),
         _ => dispatch!(simd::level(), simd => shade_vectors(simd, row, color, share)),
     }
 }
@@ -145,24 +202,19 @@ fn shade_vectors<S: Simd>(simd: S, row: &mut [Rgba], color: Rgba, share: Share) 
     if share == Share::ALL {
         return each_vector!(simd, row, |_, _| color);
     }
-    let (tint, rest) = (Wide::rounding(simd).plus(color, u16x16::splat(simd, share.0)), share.rest().0);
-    each_vector!(simd, row, |_, old| tint.plus(old, u16x16::splat(simd, rest)).pixels(simd));
+    let (tint, rest) = (Wide::rounding(simd).plus(color, share.lanes(simd)), share.rest().lanes(simd));
+    each_vector!(simd, row, |_, old| tint.plus(old, rest).pixels(simd));
 }
 
 /// Adds a share of `light` to the pixels, up to white.
-pub fn brighten(row: &mut [Rgba], light: &[Block], share: Share) {
+pub fn brighten(row: &mut [Rgba], light: &ScratchRow, share: Share) {
     dispatch!(simd::level(), simd => brighten_vectors(simd, row, light, share));
 }
 
 #[inline(always)]
-fn brighten_vectors<S: Simd>(simd: S, row: &mut [Rgba], light: &[Block], share: Share) {
-    each_vector!(simd, row, |number, old| {
-        let light = Wide::rounding(simd).plus(light[number].load(simd), u16x16::splat(simd, share.0)).pixels(simd);
-        old.to_bytes().saturating_add(light.to_bytes()).bitcast::<u16x16<S>>()
+fn brighten_vectors<S: Simd>(simd: S, row: &mut [Rgba], light: &[Rgba], share: Share) {
+    let share = share.lanes(simd);
+    each_vector!(simd, row, |x, old| {
+        add_light::<S>(old, Wide::rounding(simd).plus(load(simd, light, x), share).pixels(simd))
     });
-}
-
-/// Makes `blocks` long enough for that many pixels.
-pub fn make_room(blocks: &mut Vec<Block>, pixels: usize) {
-    blocks.resize(blocks.len().max(pixels.div_ceil(LANES)), Block::default());
 }

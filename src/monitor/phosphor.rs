@@ -2,8 +2,8 @@
 //!
 //! Rows are worked out when asked for and only the last few are kept, so all of this stays in the nearest cache.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u16x16};
 
 use super::Image;
 use super::lanes::{self, Share, Wide};
@@ -76,7 +76,7 @@ pub enum Keying {
 }
 
 #[derive(Debug)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Phosphor {
     rows: [PaddedRow; KEPT],
     blurred: PaddedRow,
@@ -171,12 +171,11 @@ fn glow<S: Simd>(
     blur([second, &second[2 * step..], &second[4 * step..]], &mut first[..inside.end]);
     blur([first, &first[step..], &first[2 * step..]], &mut second[..inside.end]);
 
-    let halo = second[margin - 6 * step..].as_chunks().0;
-    for ((lit, levels), halo) in first.as_chunks_mut().0.iter_mut().zip(middle.as_chunks().0).zip(halo) {
-        let levels = u8x32::load_array_ref(simd, levels);
-        let excess = u8x32::load_array_ref(simd, halo).saturating_sub(levels);
-        let gain = Wide::rounding(simd).plus(excess.bitcast(), u16x16::splat(simd, strength.0)).pixels(simd);
-        levels.saturating_add(gain.to_bytes()).store_array(lit);
+    let halo = &second[margin - 6 * step..];
+    for x in (0..middle.len()).step_by(S::u8s::LEN) {
+        let (levels, halo): (S::u8s, S::u8s) = (simd::load(simd, middle, x), simd::load(simd, halo, x));
+        let gain = Wide::rounding(simd).plus(halo.saturating_sub(levels).bitcast(), strength.lanes(simd)).pixels(simd);
+        simd::store(levels.saturating_add(gain.to_bytes()), first, x);
     }
 }
 

@@ -1,7 +1,6 @@
 //! The CRT look: what the tube of each machine does to its pixels.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, u16x16};
 
 use super::Look;
 use super::lanes::Wide;
@@ -89,17 +88,17 @@ impl Scanline {
     /// The row of a tube without scanlines.
     pub const FLAT: Self = Self { white: 256, swing: 0 };
 
-    /// Shapes eight pixels.
+    /// Shapes a vector of pixels.
     #[inline(always)]
-    pub fn shape<S: Simd>(self, simd: S, pixels: u16x16<S>) -> u16x16<S> {
+    pub fn shape<S: Simd>(self, simd: S, pixels: S::u16s) -> S::u16s {
         Wide { red_blue: self.scale(simd, pixels & 255), green_alpha: self.scale(simd, pixels >> 8) }.pixels(simd)
     }
 
     #[inline(always)]
-    fn scale<S: Simd>(self, simd: S, levels: u16x16<S>) -> u16x16<S> {
+    fn scale<S: Simd>(self, simd: S, levels: S::u16s) -> S::u16s {
         // Half the swing keeps the product within 16 bits.
         let slope = self.swing / 2;
-        let factor = i16x16::splat(simd, self.white + ((255 * slope) >> 7)) - ((levels.cast_signed() * slope) >> 7);
+        let factor = S::i16s::splat(simd, self.white + ((255 * slope) >> 7)) - ((levels.cast_signed() * slope) >> 7);
         levels * factor.cast_unsigned() + 128
     }
 }
