@@ -4,6 +4,7 @@ mod kind;
 mod module;
 mod patterns;
 mod recorded;
+mod s3m;
 mod unroll;
 
 use std::cell::Cell;

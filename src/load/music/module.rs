@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::num::NonZeroU32;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use xmrs::prelude::{Amplification, Finetune, InstrumentType, Module, ModuleFormat, Volume};
 use xmrsplayer::prelude::XmrsPlayer;
 
-use super::{CONVERT, ensure_fits, frames_wanted, patterns, skip_to, unroll};
+use super::{CONVERT, ensure_fits, frames_wanted, patterns, s3m, skip_to, unroll};
 use crate::math::Time;
 use crate::sound::{Recording, Song};
 
@@ -35,16 +35,16 @@ fn load(file: impl Read, format: ModuleFormat) -> Result<Module> {
     file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "a module can have at most {} MB", MOST_BYTES >> 20);
     let (name, module) = match format {
-        ModuleFormat::Xm => ("XM", Module::load_xm(&bytes).map(|module| as_in_its_tracker(module, &bytes))),
-        ModuleFormat::S3m => ("S3M", Module::load_s3m(&bytes)),
-        ModuleFormat::It => ("IT", Module::load_it(&bytes)),
+        ModuleFormat::Xm => ("XM", Module::load_xm(&bytes).ok().map(|module| as_in_its_tracker(module, &bytes))),
+        ModuleFormat::S3m => ("S3M", s3m::load(&mut bytes)),
+        ModuleFormat::It => ("IT", Module::load_it(&bytes).ok()),
         _ => {
             unroll::limit(&mut bytes);
-            ("MOD", Module::load_mod(&bytes).map(as_on_an_amiga))
+            ("MOD", Module::load_mod(&bytes).ok().map(as_on_an_amiga))
         }
     };
-    module.map_err(|_| {
-        anyhow!("it is cut short, or a kind of {name} that rasterline cannot read; if it plays elsewhere, {CONVERT}")
+    module.with_context(|| {
+        format!("it is cut short, or a kind of {name} that rasterline cannot read; if it plays elsewhere, {CONVERT}")
     })
 }
 

@@ -74,6 +74,32 @@ fn each_module_has_the_pitch_and_level_that_libopenmpt_gives_it() {
 }
 
 #[test]
+fn an_s3m_has_the_level_that_libopenmpt_gives_it_for_its_sound_card() {
+    const VERSION: usize = 0x28;
+    const GLOBAL_VOLUME: usize = 0x30;
+    const MASTER_VOLUME: usize = 0x33;
+    const CARD_ADDRESS: usize = 0x98;
+    let cases = [
+        ("mono", &[(MASTER_VOLUME, 0x30)][..], 0.1067),
+        ("no master volume", &[(MASTER_VOLUME, 0x80)], 0.1464),
+        ("a low one", &[(MASTER_VOLUME, 0x85)], 0.0488),
+        ("a high one", &[(MASTER_VOLUME, 0xf0)], 0.3415),
+        ("an Ultrasound", &[(MASTER_VOLUME, 0x70), (CARD_ADDRESS, 2)], 0.1464),
+        ("no global volume in version 3.01", &[(VERSION, 1), (GLOBAL_VOLUME, 0)], 0.1464),
+    ];
+    for (name, changes, amplitude) in cases {
+        let (mut bytes, path) = (fs::read(file("tone.s3m")).unwrap(), tempfile::NamedTempFile::new().unwrap());
+        changes.iter().for_each(|&(at, byte)| bytes[at] = byte);
+        fs::write(&path, &bytes).unwrap();
+        let frames = render(&play(path.path()), RATE, Time::from_seconds(1), Time::from_millis(300));
+        let level = decibels(Spectrum::of(&frames, RATE).amplitude(261.34) / amplitude);
+        assert!(level.abs() < 0.2, "{name}: {level} dB");
+        let is_centered = frames.iter().all(|[left, right]| (left - right).abs() < 0.002);
+        assert_eq!(is_centered, bytes[MASTER_VOLUME] < 0x80, "{name}");
+    }
+}
+
+#[test]
 fn a_module_that_would_clip_is_turned_down() {
     let mut bytes = fs::read(file("eight-loud.mod")).unwrap();
     let sample = bytes.split_off(1084 + 8 * 256);
