@@ -24,6 +24,7 @@ mod cli;
 mod export;
 mod fit;
 mod load;
+mod looping;
 mod monitor;
 mod names;
 mod pack;

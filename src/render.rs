@@ -4,7 +4,7 @@ use crate::effect::Trick;
 use crate::machine::{Breach, Frame, Model, Rack};
 use crate::math::Time;
 use crate::monitor::{Canvas, Look, Monitor};
-use crate::show::{Moment, Overrides, Part, Show};
+use crate::show::{Joining, Moment, Overrides, Part, Show};
 pub use crate::xray::Probe;
 use crate::xray::Xray;
 
@@ -48,10 +48,9 @@ impl Renderer {
             return xray.show(view.look, &mut self.monitor, canvas);
         }
         let part = show.part_at(time);
-        let moment = |part| view.moment(show, part, time);
-        let mut scene = part.stage(&moment(part), &mut self.rack);
-        if let Some((next, progress)) = show.joining_at(time).filter(|_| !view.stays_in_part) {
-            scene = next.join().combine(scene, next.stage(&moment(next), &mut self.spare_rack), progress);
+        let mut scene = part.stage(&view.moment(show, part, time), &mut self.rack);
+        if let Some(Joining { part, time, join, progress }) = show.joining_at(time, view.stays_in_part) {
+            scene = join.combine(scene, part.stage(&view.moment(show, part, time), &mut self.spare_rack), progress);
         }
         self.monitor.draw(&scene, view.look, canvas);
     }
@@ -59,9 +58,9 @@ impl Renderer {
     /// The limits that machines broke in the picture which [`render`](Self::render) has just drawn from these arguments,
     /// without the X-ray.
     pub(crate) fn breaches<'a>(&self, show: &'a Show, time: Time, view: &View) -> Vec<(&'a Part, Model, Breach)> {
-        let joining = show.joining_at(time).filter(|_| !view.stays_in_part).map(|(next, _)| (next, &self.spare_rack));
+        let joining = show.joining_at(time, view.stays_in_part).map(|next| (next.part, next.time, &self.spare_rack));
         let mut breaches = Vec::new();
-        for (part, rack) in [(show.part_at(time), &self.rack)].into_iter().chain(joining) {
+        for (part, time, rack) in [(show.part_at(time), time, &self.rack)].into_iter().chain(joining) {
             for (model, _) in part.screens_at(&view.moment(show, part, time)) {
                 breaches.extend(rack.check(model).err().map(|breach| (part, model, breach)));
             }

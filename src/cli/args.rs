@@ -23,14 +23,14 @@ const LARGEST: UVec2 = UVec2::new(7680, 4320);
 const PLAYING: [&str; 11] =
     ["part", "effect", "at", "length", "looping", "mute", "fullscreen", "no_crt", "xray", "audio_offset", "export"];
 
-const WINDOW_ONLY: [&str; 3] = ["looping", "fullscreen", "audio_offset"];
+const WINDOW_ONLY: [&str; 2] = ["fullscreen", "audio_offset"];
 
 const WITHOUT_XRAY: [&str; 4] = ["list", "check", "native", "unpack"];
 
 const EXAMPLES: &str = "\
 Examples:
   rasterline --part tunnel --loop
-  rasterline --effect chessboard --length 4 --export floor.gif
+  rasterline --effect chessboard --length 4 --loop --export floor.gif
   rasterline --intro --title Zoë --picture zoe.jpg --music song.mp3 --export zoe.mp4";
 
 /// A real-time demo on five emulated machines: Amiga, Atari ST, TIC-80, PICO-8 and VIC-20.
@@ -58,10 +58,10 @@ pub struct Args {
     pub list: bool,
     /// Play nothing, but print where a machine's limit or the flash limit is broken
     #[arg(long, help_heading = WHAT, conflicts_with_all = WINDOW_ONLY)]
-    #[arg(conflicts_with_all = ["list", "mute", "no_crt", "xray", "export", "unpack"])]
+    #[arg(conflicts_with_all = ["list", "looping", "mute", "no_crt", "xray", "export", "unpack"])]
     pub check: bool,
 
-    /// Start again at the end
+    /// Start again at the end; with --export, make the end lead into the start
     #[arg(long = "loop", help_heading = HOW)]
     pub looping: bool,
     /// No sound

@@ -14,22 +14,32 @@ use super::{Args, programs, warn};
 use crate::export::programs::{PAL_RATE, Target};
 use crate::export::{Budget, Draft, Export, FASTEST_GIF, Footage, Format, FrameRate, Saved};
 use crate::load::Catalog;
+use crate::looping;
 use crate::machine::Model;
 use crate::math::Time;
 use crate::show::Show;
 
 const ENDLESS_EXPORT: Time = Time::from_seconds(10);
 
-pub fn run(args: &Args, show: &Show, catalog: &Catalog, path: &Path, format: Format) -> Result<()> {
+pub fn run(args: &Args, mut show: Show, catalog: &Catalog, path: &Path, format: Format) -> Result<()> {
     spare_inputs(show.files(), path)?;
-    let (start, end) = args.range(show)?;
-    let wanted_end = start + args.length.unwrap_or(end.map_or(ENDLESS_EXPORT, |end| end - start));
-    let is_still = format == Format::Png || matches!(format, Format::Program(_)) && args.length.is_none();
+    let (start, end) = args.range(&show)?;
+    let endless_length = if args.looping { looping::usual_length(&show, start) } else { ENDLESS_EXPORT };
+    let wanted_end = start + args.length.unwrap_or(end.map_or(endless_length, |end| end - start));
+    let is_still =
+        format == Format::Png || matches!(format, Format::Program(_)) && args.length.is_none() && !args.looping;
     let range = start..if is_still { start + Time::TICK } else { wanted_end.min(end.unwrap_or(wanted_end)) };
     if range.end - range.start > Time::LONGEST_RUN {
         refuse!("an export can be two hours long at most");
     }
-    let (footage, rate) = (args.footage(show, &range, format)?, args.rate(format));
+    let (footage, rate) = (args.footage(&show, &range, format)?, args.rate(format));
+    if args.looping {
+        looping::close(&mut show, range.clone()).iter().for_each(|warning| warn(warning));
+        if matches!(footage, Footage::Native { .. }) && show.wipes_back() {
+            warn("this stretch does not end as it begins, and without the monitor to wipe back, its loop has a cut");
+        }
+    }
+    let show = &show;
     let export =
         Export { show, range, footage, rate, mute: args.mute, progress: progress_bar(), interrupt: &INTERRUPT };
     let budget = args.max_size.map(|most| Budget {
@@ -84,16 +94,15 @@ impl Args {
         if self.max_size.is_some() && ![Format::Mp4, Format::Gif].contains(&format) {
             refuse!("--max-size has no meaning here: only an MP4 or a GIF can be made smaller");
         }
+        let (length, looping) = (("--length", self.length.is_some()), ("--loop", self.looping));
         let (pointless, because) = match format {
-            Format::Png => {
-                (first_given(&[fps, ("--length", self.length.is_some())]), "a PNG is one frame; --at picks it")
-            }
+            Format::Png => (first_given(&[fps, length, looping]), "a PNG is one frame; --at picks it"),
             Format::Wav => {
                 let rest = [size, native, fps, ("--xray", self.xray), ("--no-crt", self.no_crt), ("--mute", self.mute)];
                 (first_given(&rest), "a WAV is only the sound")
             }
-            Format::Program(Target::Vic20) if self.length.is_some() => {
-                (Some("--length"), "a VIC-20 program holds one frame; --at picks it")
+            Format::Program(Target::Vic20) if self.length.is_some() || self.looping => {
+                (first_given(&[length, looping]), "a VIC-20 program holds one frame; --at picks it")
             }
             Format::Program(_) => (
                 first_given(&[size, fps, ("--xray", self.xray)]),

@@ -72,7 +72,7 @@ fn obey(mut args: Args, catalog: Catalog) -> Result<()> {
         return pack::run(&args, &recipe, destination);
     }
     match args.export.as_deref().zip(format) {
-        Some((path, format)) => export::run(&args, &load(&args, &recipe)?, &recipe.catalog, path, format),
+        Some((path, format)) => export::run(&args, load(&args, &recipe)?, &recipe.catalog, path, format),
         None if args.check => check::run(&args, &load(&args, &recipe)?),
         None if args.list => print(&listing(&load(&args, &recipe)?, &recipe.catalog)),
         None => player::play(args.fullscreen, || prepare(&args, recipe)),

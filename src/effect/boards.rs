@@ -22,6 +22,9 @@ use crate::palette::{AmigaColor, Palettes};
 
 /// The boards in sight, each in a plane of its own, with the farthest in plane 0.
 const BOARDS: usize = 4;
+const WINDING: [i32; 2] = [8, 6];
+/// A flight that winds in fewer boards than this shakes.
+const TIGHTEST_WINDING: Fixed = Fixed::int(3);
 const WIDTH: i32 = Resolution::Lores.width() as i32;
 
 crate::settings! {
@@ -55,12 +58,14 @@ crate::settings! {
 pub struct Boards {
     /// Finer than the machine's colors, because they are mixed several times.
     palettes: Palettes<Fine>,
+    /// The boards that it takes the flight to wind to both sides and back, and up and down and back.
+    winding: [Fixed; 2],
 }
 
 impl Boards {
     /// Each palette has the color of the squares' upper edges, and then a gradient from the nearest board to the fog.
     pub fn new(palettes: &Palettes<AmigaColor>) -> Self {
-        Self { palettes: palettes.map(|color| Fine::nearest(color.rgb())) }
+        Self { palettes: palettes.map(|color| Fine::nearest(color.rgb())), winding: WINDING.map(Fixed::int) }
     }
 }
 
@@ -91,8 +96,15 @@ impl Effect for Boards {
         }
     }
 
+    fn repeating(&self, lap: Time) -> Option<Self> {
+        // Left alone, it passes a board a second.
+        let boards = lap.seconds();
+        let winding = self.winding.map(|usual| boards / (boards / usual).round().max(1));
+        (boards >= TIGHTEST_WINDING).then(|| Self { palettes: self.palettes.clone(), winding })
+    }
+
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
-        let flight = Flight::new(settings);
+        let flight = Flight::new(settings, self.winding);
         let lighting = Lighting::new(&self.palettes, settings);
         let mut held = HeldColors::default();
         let mut lines = [Dashes::default(); BOARDS];

@@ -62,7 +62,7 @@ settings! {
 }
 
 /// The effect.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ColorCycle {
     picture: Arc<AmigaPicture>,
     mode: Mode,
@@ -72,6 +72,8 @@ pub struct ColorCycle {
     /// The shares of its speed and of the sparkle that this picture takes without flashing.
     speed: Fixed,
     sparkle: Fixed,
+    /// In a loop, the seconds of cycling in which every range makes whole turns.
+    lap: Option<Fixed>,
 }
 
 /// The register that a pixel shows, unless it only modifies the pixel before it.
@@ -98,7 +100,7 @@ impl ColorCycle {
         let shown = (0..ROWS).map(|y| bitmap.row(y).iter().map(bit_of).fold(0, |bits, bit| bits | bit)).collect();
 
         let coverage = Coverage::of(original);
-        let speed = coverage.calm_speed(|clock| cycled(original, original.colors, clock, Fixed::ZERO));
+        let speed = coverage.calm_speed(|clock| cycled(original, original.colors, clock, Fixed::ZERO, None));
         // The shimmer dims the highlights, which leaves a sparkle more to add.
         let dimmest = if original.ranges.is_empty() { Fixed::ONE - SHIMMER_DEPTH } else { Fixed::ONE };
         let moods = [Fixed::ONE, dimmest].map(|light| [Fixed::ZERO, Fixed::ONE].map(|night| (light, night)));
@@ -106,13 +108,13 @@ impl ColorCycle {
             let colors_with = |sparkle| original.colors.map(|color| graded(color.lit(light), night, sparkle));
             least.min(coverage.calm_strength(colors_with))
         });
-        Self { shown, mode, planar, picture, speed, sparkle }
+        Self { shown, mode, planar, picture, speed, sparkle, lap: None }
     }
 
     /// What the registers hold under these settings.
     pub(super) fn colors(&self, settings: &Settings) -> RegisterColors {
         let at_rest = eclipsed(&self.picture, settings.eclipse);
-        let colors = cycled(&self.picture, at_rest, settings.clock * self.speed, settings.glide);
+        let colors = cycled(&self.picture, at_rest, settings.clock * self.speed, settings.glide, self.lap);
         colors.map(|color| {
             let struck = AmigaColor::along(&LIGHTNING, brightness(color));
             graded(color, settings.night, settings.sparkle * self.sparkle)
@@ -132,14 +134,22 @@ impl ColorCycle {
 }
 
 /// The trick itself: `colors` after each of the picture's ranges has turned for `clock` seconds.
-fn cycled(picture: &AmigaPicture, mut colors: RegisterColors, clock: Fixed, glide: Fixed) -> RegisterColors {
+fn cycled(
+    picture: &AmigaPicture,
+    mut colors: RegisterColors,
+    clock: Fixed,
+    glide: Fixed,
+    lap: Option<Fixed>,
+) -> RegisterColors {
     if picture.ranges.is_empty() {
-        return colors.map(|color| shimmer(color, clock));
+        return colors.map(|color| shimmer(color, clock, lap));
     }
     for &CycleRange { low, high, rate, reverse } in &picture.ranges {
-        let steps = clock * Fixed::ratio(60 * i64::from(rate), FULL_RATE);
         let before = colors;
         let range = &before[low.into()..=high.into()];
+        let steps = clock * fitted(Fixed::ratio(60 * i64::from(rate), FULL_RATE), range.len() as i32, lap);
+        // Otherwise all ranges would step at once at a loop's seam.
+        let steps = if lap.is_some() { steps + Fixed::HALF } else { steps };
         let direction = if reverse { 1 } else { -1 };
         let from = |place: usize, steps: i64| {
             range[(place as i64 + direction * steps).rem_euclid(range.len() as i64) as usize]
@@ -152,17 +162,23 @@ fn cycled(picture: &AmigaPicture, mut colors: RegisterColors, clock: Fixed, glid
     colors
 }
 
+/// The rate nearest to `steps_a_second` at which turns of so many steps fill a `lap`, if there is one.
+fn fitted(steps_a_second: Fixed, steps_a_turn: i32, lap: Option<Fixed>) -> Fixed {
+    lap.map_or(steps_a_second, |lap| Fixed::int((steps_a_second * lap / steps_a_turn).round() * steps_a_turn) / lap)
+}
+
 /// From 0 for black to 1 for white.
 fn brightness(color: AmigaColor) -> Fixed {
     Fixed::ratio(color.rgb().luma().into(), 255)
 }
 
 /// For a picture without ranges: a slow swell of light that passes from its shadows to its highlights.
-fn shimmer(color: AmigaColor, clock: Fixed) -> AmigaColor {
+fn shimmer(color: AmigaColor, clock: Fixed, lap: Option<Fixed>) -> AmigaColor {
     const SECONDS_TO_COME_AND_GO: i32 = 4;
     const SECONDS_TO_PASS: i32 = 3;
-    let strength = Angle::from_turns(clock / (2 * SECONDS_TO_COME_AND_GO)).sin().abs();
-    let swell = strength * Angle::from_turns(clock / SECONDS_TO_PASS - brightness(color)).sin();
+    let turns = |seconds: i32| clock * fitted(Fixed::ONE, seconds, lap) / seconds;
+    let strength = Angle::from_turns(turns(SECONDS_TO_COME_AND_GO) / 2).sin().abs();
+    let swell = strength * Angle::from_turns(turns(SECONDS_TO_PASS) - brightness(color)).sin();
     color.lit(Fixed::ONE + swell * brightness(color) * SHIMMER_DEPTH)
 }
 
@@ -198,6 +214,10 @@ impl Effect for ColorCycle {
 
     fn settings_at(&self, time: Time) -> Settings {
         Settings { clock: time.seconds(), light: Fixed::ONE, bottom: Fixed::int(ROWS as i32), ..Settings::default() }
+    }
+
+    fn repeating(&self, lap: Time) -> Option<Self> {
+        (self.speed > Fixed::ZERO).then(|| Self { lap: Some(lap.seconds() * self.speed), ..self.clone() })
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {

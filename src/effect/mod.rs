@@ -59,6 +59,15 @@ pub trait Effect: Send + Sync + 'static {
         None
     }
 
+    /// For an effect in which one setting drives several motions at rates of their own: a copy in which they all come
+    /// around in `lap`, a whole number of seconds. `--loop` fits all other motion without help.
+    fn repeating(&self, _lap: Time) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
     /// What the X-ray should know of a frame, and cannot read from the machine.
     fn insight(&self, _settings: &Self::Settings, _trick: Trick) -> Insight {
         Insight::default()

@@ -139,6 +139,10 @@ impl Effect for Shallows {
         }
     }
 
+    fn repeating(&self, lap: Time) -> Option<Self> {
+        Some(Self { sea: self.sea.repeating(lap)?, twins: self.twins.clone(), squares: self.squares.clone() })
+    }
+
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
         let &Settings { clock, night, eclipse, lightning, sparkle, .. } = settings;
         let usual = color_cycle::Settings { glide: Fixed::ONE, ..self.sea.settings_at(Time::ZERO) };

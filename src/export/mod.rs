@@ -31,7 +31,7 @@ use self::programs::Target;
 pub use self::rate::FrameRate;
 pub use self::still::write_png;
 pub use self::yuv::Yuv420;
-use crate::math::Time;
+use crate::math::{Fixed, Time};
 use crate::show::Show;
 
 /// A kind of file that the show can become.
@@ -146,14 +146,24 @@ impl<'a> Export<'a> {
         self.footage.area() as f64 * self.rate.per_second()
     }
 
-    /// Frames are numbered from the start of the show, so two ranges end to end have the frames of the whole.
+    /// Frames are numbered from the start of the show, so two ranges end to end have the frames of the whole. A loop
+    /// has as many as come nearest to its length.
     pub(crate) fn frames(&self) -> Range<i64> {
+        if self.show.is_loop() {
+            let half_a_frame = self.rate.time_of(1).times(Fixed::HALF);
+            return 0..self.rate.first_frame_from(self.range.end - self.range.start - half_a_frame).max(1);
+        }
         let first = self.rate.first_frame_from(self.range.start);
         first..self.rate.first_frame_from(self.range.end).max(first + 1)
     }
 
-    /// When a frame is taken. A range that lies between two frames still gets one, which shows its start.
+    /// When a frame is taken. A range that lies between two frames still gets one, which shows its start. A loop's are
+    /// spread evenly, so that the step from its last to its first is like the others.
     fn time_of(&self, frame: i64) -> Time {
+        if self.show.is_loop() {
+            let [taken, all] = [frame, self.frames().end].map(|frames| self.rate.time_of(frames));
+            return self.range.start + (self.range.end - self.range.start).scaled(taken, all);
+        }
         let first = self.rate.time_of(self.frames().start);
         let start = if self.range.contains(&first) { first } else { self.range.start };
         start + (self.rate.time_of(frame) - first)

@@ -14,6 +14,8 @@ const BITS: u16 = 16;
 /// The bytes of one sample of each channel.
 const FRAME_BYTES: u16 = CHANNELS * BITS / 8;
 const BLOCK_FRAMES: usize = 4800;
+/// A loop fades in and out over this many samples, which is too quick to hear, and leaves no click at its seam.
+const SEAM_FRAMES: usize = 192;
 
 /// The soundtrack as 16-bit stereo.
 pub fn write(export: &Export, range: Range<Time>, output: impl Write) -> Result<()> {
@@ -31,8 +33,12 @@ pub fn write(export: &Export, range: Range<Time>, output: impl Write) -> Result<
         export.carry_on()?;
         let block = &mut block[..BLOCK_FRAMES.min(length - done)];
         stream.fill(block);
-        for sample in block.as_flattened() {
-            output.write_all(&((sample * 32768.0).round() as i16).to_le_bytes())?;
+        for (place, frame) in (done..).zip(&*block) {
+            let from_seam = if export.show.is_loop() { place.min(length - 1 - place) } else { SEAM_FRAMES };
+            let full_scale = 32768.0 * from_seam.min(SEAM_FRAMES) as f32 / SEAM_FRAMES as f32;
+            for sample in frame {
+                output.write_all(&((sample * full_scale).round() as i16).to_le_bytes())?;
+            }
         }
         export.progress.inc(block.len() as u64);
     }

@@ -96,6 +96,7 @@ pub fn read<'a>(
     Ok(Show {
         parts,
         is_endless: alone.is_some(),
+        seam: None,
         beats: music.beats,
         soundtrack: music.soundtrack,
         song: music.song,
@@ -180,7 +181,7 @@ impl<'a> Sketch<'a> {
                 for_all.as_mut().map_or(Ok(Tracks::default()), |all| reader.tracks(all, effect.knobs()))?;
             // Tracks are applied in order, so the layer's own win.
             tracks.0.extend(reader.finish(layer, effect.knobs())?.0);
-            layers.push(Layer { name, bars, tracks, effect });
+            layers.push(Layer { name, bars, tracks, effect, retimed: Vec::new() });
         }
         for_all.map(Table::finish).transpose()?;
         if let Some(mut placed) = table.read("screen", Value::table)? {

@@ -1,5 +1,8 @@
 //! What the monitor does between two parts.
 
+use std::ops::Range;
+
+use super::Part;
 use crate::math::{Fixed, Time};
 use crate::monitor::{Beam, Cutout, Scene, Screen};
 
@@ -28,6 +31,35 @@ pub struct Join {
     pub style: JoinStyle,
     /// How long it takes.
     pub length: Time,
+}
+
+/// The stretch of a show that loops, and the way from its end back to its start.
+#[derive(Clone, Debug)]
+pub struct Seam {
+    /// The stretch.
+    pub lap: Range<Time>,
+    /// The way back, which is a cut if the end looks like the start.
+    pub join: Join,
+}
+
+/// A join that is under way.
+#[derive(Clone, Copy, Debug)]
+pub struct Joining<'a> {
+    /// The part that comes in.
+    pub part: &'a Part,
+    /// The instant at which that is shown.
+    pub time: Time,
+    /// The join.
+    pub join: Join,
+    /// How far it has come, from 0 to 1.
+    pub progress: Fixed,
+}
+
+impl<'a> Joining<'a> {
+    /// None until the time that is `left` is less than the join takes.
+    pub(super) fn begun(part: &'a Part, time: Time, join: Join, left: Time) -> Option<Self> {
+        (left < join.length).then(|| Self { part, time, join, progress: Fixed::ONE - left / join.length })
+    }
 }
 
 impl Join {

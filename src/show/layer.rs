@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{Moment, Tracks};
+use super::{Moment, Retiming, Tracks};
 use crate::effect::{Dial, Effect, Extent, Formula, Insight, Knob, Lesson, Settings, Step, Trick};
 use crate::machine::{Machine, Model, Mounted, Rack};
 use crate::math::{Bars, Fixed, Time};
@@ -29,8 +29,10 @@ pub trait Drawing: Send + Sync {
     fn telling_time(&self) -> Time;
     /// See [`Effect::steps`].
     fn steps(&self) -> &'static [Step];
-    /// How far the knob of that number moves in a second when it is left alone.
-    fn speed(&self, knob: usize) -> Fixed;
+    /// See [`Effect::repeating`].
+    fn repeating(&self, lap: Time) -> Option<Arc<dyn Drawing>>;
+    /// The value of the knob of that number when it is left alone.
+    fn own_value(&self, knob: usize, time: Time) -> Fixed;
     /// The value that it is drawn with.
     fn value(&self, layer: &Layer, moment: &Moment, extent: Extent, knob: usize) -> Fixed;
     /// See [`Effect::insight`].
@@ -46,6 +48,17 @@ pub trait Drawing: Send + Sync {
     ) -> Option<u8>;
     /// Draws a moment.
     fn draw(&self, layer: &Layer, moment: &Moment, extent: Extent, rack: &mut Rack);
+
+    /// How far a knob moves in a second when it is left alone.
+    fn speed(&self, knob: usize) -> Fixed {
+        let time = self.telling_time();
+        (self.own_value(knob, time + Time::from_seconds(1)) - self.own_value(knob, time)).abs()
+    }
+
+    /// The knob that moves its text, if it has one.
+    fn text_knob(&self) -> Option<usize> {
+        self.text_run().and(self.knobs().iter().position(|knob| knob.name == "travel"))
+    }
 }
 
 impl<E: Effect<Machine: Mounted>> Drawing for E {
@@ -81,9 +94,12 @@ impl<E: Effect<Machine: Mounted>> Drawing for E {
         Effect::steps(self)
     }
 
-    fn speed(&self, knob: usize) -> Fixed {
-        let value_at = |time| self.settings_at(E::TELLING_TIME + time).get(knob);
-        (value_at(Time::from_seconds(1)) - value_at(Time::ZERO)).abs()
+    fn repeating(&self, lap: Time) -> Option<Arc<dyn Drawing>> {
+        Some(Arc::new(Effect::repeating(self, lap)?))
+    }
+
+    fn own_value(&self, knob: usize, time: Time) -> Fixed {
+        self.settings_at(time).get(knob)
     }
 
     fn value(&self, layer: &Layer, moment: &Moment, extent: Extent, knob: usize) -> Fixed {
@@ -123,7 +139,13 @@ impl<E: Effect<Machine: Mounted>> Drawing for E {
 fn directed<E: Effect>(effect: &E, layer: &Layer, moment: &Moment, extent: Extent) -> (E::Settings, Extent) {
     let (time, extent) = (moment.elapsed().max(Time::ZERO), extent.among(effect.steps()));
     let (settings, step) = match extent {
-        Extent::Whole(_) => (layer.tracks.apply(effect.settings_at(time), moment), None),
+        Extent::Whole(_) => {
+            let mut own = effect.settings_at(time);
+            for (knob, retiming) in &layer.retimed {
+                own.set(*knob, effect.settings_at(retiming.apply(time)).get(*knob));
+            }
+            (layer.tracks.apply(own, moment), None)
+        }
         Extent::Step(step) => {
             (layer.tracks.apply_if(|track| track.is_typed, effect.step_settings(step, time), moment), Some(step))
         }
@@ -132,11 +154,14 @@ fn directed<E: Effect>(effect: &E, layer: &Layer, moment: &Moment, extent: Exten
 }
 
 /// An effect, when it is on, and how its settings move.
+#[derive(Clone)]
 pub struct Layer {
     pub(crate) name: &'static str,
     pub(crate) effect: Arc<dyn Drawing>,
     pub(crate) bars: Range<Bars>,
     pub(crate) tracks: Tracks,
+    /// In a loop, the knobs whose own motion has been fitted to it.
+    pub(crate) retimed: Vec<(usize, Retiming)>,
 }
 
 impl Layer {

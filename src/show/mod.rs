@@ -7,19 +7,22 @@ mod layer;
 mod moment;
 mod overrides;
 mod part;
+mod retiming;
 mod track;
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 pub use follow::{Follow, Followed, Response};
-pub use join::{Join, JoinStyle};
+pub use join::{Join, JoinStyle, Joining, Seam};
 pub use layer::{Drawing, Layer};
 pub use moment::Moment;
 pub use overrides::{Override, Overrides};
 pub use part::{Dolly, Part, TimedCaption};
+pub use retiming::{Retiming, WayBack};
 pub use track::{Curve, Ease, Key, Oscillation, Track, Tracks};
 
-use crate::math::{BeatMap, Fixed, Tempo, Time};
+use crate::math::{BeatMap, Tempo, Time};
 pub use crate::names::UnknownName;
 use crate::sound::{Song, Soundtrack, Stream};
 
@@ -29,6 +32,8 @@ pub struct Show {
     /// At least one, each starting where the one before ends.
     pub(crate) parts: Vec<Part>,
     pub(crate) is_endless: bool,
+    /// Where it has been made to loop.
+    pub(crate) seam: Option<Seam>,
     pub(crate) beats: BeatMap,
     pub(crate) soundtrack: Soundtrack,
     pub(crate) song: Option<Song>,
@@ -54,14 +59,32 @@ impl Show {
         &self.parts[self.index_at(time)]
     }
 
-    /// The next part and how far its join has come, from 0 to 1, if that has begun. A join ends as its part starts.
-    pub(crate) fn joining_at(&self, time: Time) -> Option<(&Part, Fixed)> {
-        let next = self.parts.get(self.index_at(time) + 1)?;
-        let left = next.start() - time;
-        (left < next.join.length).then(|| (next, Fixed::ONE - left / next.join.length))
+    /// The part that is coming in, if its join has begun. A join ends as its part starts. A view that `stays_in_part`
+    /// sees only the one that closes a loop.
+    pub(crate) fn joining_at(&self, time: Time, stays_in_part: bool) -> Option<Joining<'_>> {
+        let back = self.seam.as_ref().and_then(|Seam { lap, join }| {
+            let left = lap.end - time;
+            Joining::begun(self.part_at(lap.start), lap.start - left, *join, left)
+        });
+        back.or_else(|| {
+            let next = self.parts.get(self.index_at(time) + 1).filter(|_| !stays_in_part)?;
+            let is_in_lap = |lap: &Range<Time>| lap.start <= next.start - next.join.length && next.start < lap.end;
+            Joining::begun(next, time, next.join, next.start - time)
+                .filter(|_| self.seam.as_ref().is_none_or(|seam| is_in_lap(&seam.lap)))
+        })
     }
 
-    fn index_at(&self, time: Time) -> usize {
+    /// Whether a stretch of it has been made to loop.
+    pub(crate) fn is_loop(&self) -> bool {
+        self.seam.is_some()
+    }
+
+    /// Whether that loop needs the monitor to get back to its start.
+    pub(crate) fn wipes_back(&self) -> bool {
+        self.seam.as_ref().is_some_and(|seam| seam.join.style != JoinStyle::Cut)
+    }
+
+    pub(crate) fn index_at(&self, time: Time) -> usize {
         self.parts.partition_point(|part| part.start() <= time).saturating_sub(1)
     }
 

@@ -30,7 +30,7 @@ impl Dolly {
 }
 
 /// A named stretch of the show.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Part {
     pub(crate) name: String,
     pub(crate) start: Time,
@@ -61,11 +61,6 @@ impl Part {
     /// How long it lasts.
     pub fn length(&self) -> Time {
         self.length
-    }
-
-    /// How it takes over from the part before.
-    pub(crate) fn join(&self) -> Join {
-        self.join
     }
 
     /// Its machine, unless it has several.
@@ -127,7 +122,7 @@ impl Part {
 }
 
 /// A caption, when it is up, and how it moves.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TimedCaption {
     pub(crate) text: String,
     pub(crate) align: Align,
@@ -137,7 +132,7 @@ pub struct TimedCaption {
 
 impl TimedCaption {
     /// Left alone, it is typed in half a bar near the bottom of the picture, and fades in its last beat.
-    fn at(&self, moment: &Moment) -> Option<Caption<'_>> {
+    pub(crate) fn at(&self, moment: &Moment) -> Option<Caption<'_>> {
         let bar = Some(moment.bar()).filter(|bar| self.bars.contains(bar))?;
         let (age, left) = (bar.0 - self.bars.start.0, self.bars.end.0 - bar.0);
         let usual = CaptionPlacement {

@@ -102,6 +102,11 @@ pub struct Track {
 }
 
 impl Track {
+    /// One value throughout.
+    pub fn constant(value: Fixed) -> Self {
+        Self { keys: Curve(vec![Key { at: Bars::default(), value, ease: Ease::Step }]), ..Self::default() }
+    }
+
     /// The value at a moment.
     pub fn at(&self, moment: &Moment) -> Fixed {
         let (bar, tempo) = (moment.bar(), moment.beats.written_tempo());

@@ -9,8 +9,6 @@ use crate::math::{Angle, Fixed};
 const FOCAL_LENGTH: i32 = 200;
 /// The side of a square in pixels, at a depth of one board.
 const SQUARE: i32 = 80;
-/// The boards that it takes the flight to wind to both sides and back, and up and down and back.
-const WINDING: [i32; 2] = [8, 6];
 /// The depth at which a tilted board is lost in the fog. Beyond it, squares would be thinner than a row.
 const SIGHT: i32 = 7;
 
@@ -52,10 +50,10 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, winding: [Fixed; 2]) -> Self {
         let path = |travel: Fixed| {
-            let swing = |reach: Fixed, boards: i32| reach * Angle::from_turns(travel / boards).sin();
-            [swing(settings.swing_x, WINDING[0]), swing(settings.swing_y, WINDING[1])]
+            let swing = |reach: Fixed, boards: Fixed| reach * Angle::from_turns(travel / boards).sin();
+            [swing(settings.swing_x, winding[0]), swing(settings.swing_y, winding[1])]
         };
         let camera = path(settings.travel);
         let boards = std::array::from_fn(|place| {

@@ -69,7 +69,7 @@ pub fn draw(cycle: &ColorCycle, step: usize, settings: &Settings, amiga: &mut Am
         }
     }
     let colors = match step {
-        ONE_LIGHT | RANGES => cycled(picture, at_rest, settings.clock * cycle.speed, Fixed::ZERO),
+        ONE_LIGHT | RANGES => cycled(picture, at_rest, settings.clock * cycle.speed, Fixed::ZERO, cycle.lap),
         _ => cycle.colors(settings),
     };
     (0..ROWS - STRIP_ROWS).for_each(|row| cycle.draw_row(row, &colors, amiga));

@@ -148,7 +148,7 @@ fn parts_play_in_any_order_length_and_tempo() {
     pieces[1..].reverse();
     let show = workshop.load(pieces.join("[[part]]")).unwrap();
     assert_eq!((show.parts()[0].name(), show.part_named("sphere").unwrap().length()), ("finale", show.tempo().bar()));
-    assert!(show.parts().iter().all(|part| part.join().style == JoinStyle::Wipe));
+    assert!(show.parts().iter().all(|part| part.join.style == JoinStyle::Wipe));
 
     let mut renderer = Renderer::default();
     let before = show.part_named("tunnel").unwrap().start() - Time::from_millis(250);

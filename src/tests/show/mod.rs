@@ -10,6 +10,7 @@ mod frames;
 mod genlock;
 mod golden;
 mod lessons;
+mod loops;
 mod manual;
 mod staging;
 mod vic20;
