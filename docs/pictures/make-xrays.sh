@@ -17,7 +17,7 @@ starfield starfield 7.3 --xray
 color-cycle color-cycle 7.3 --xray
 chessboard chessboard 7.3 --xray
 sphere sphere 7.3 --xray
-tunnel tunnel 120 --xray
+tunnel tunnel 109 --xray
 tunnel-pico8 tunnel-pico8 26 --xray
 plasma plasma 7.3 --xray
 splits splits 7.3 --xray

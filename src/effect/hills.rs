@@ -100,7 +100,7 @@ impl Effect for Hills {
         without: "the rows in their own order",
     };
 
-    const STEERING: Option<[Dial; 2]> = Some([Dial::new("sway", -4, 4), Dial::new("height", 2, 0)]);
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("sway", -4, 4), Dial::new("height", 0, 2)]);
 
     fn settings_at(&self, time: Time) -> Settings {
         Settings {

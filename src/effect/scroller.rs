@@ -193,7 +193,7 @@ impl Effect for Scroller {
         without: "no map and no wave: plain letters",
     };
 
-    const STEERING: Option<[Dial; 2]> = Some([Dial::new("rotate", 0, 1), Dial::new("wave", 1, 0)]);
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("rotate", 0, 1), Dial::new("wave", 0, 1)]);
 
     /// The text has filled the screen.
     const TELLING_TIME: Time = Time::from_seconds(2);

@@ -75,7 +75,7 @@ crate::settings! {
         frame: [..],
         /// How many rows the camera looks down, which moves the picture up.
         camera: [-20..=20],
-        /// How much has been worked out: from one bright line on the horizon at 0, to all rows at 1.
+        /// How much has been worked out, outward from one bright line on the horizon.
         precalc: [0..=1],
         /// The place in the list of palettes, from 0. Fractions fade to the next.
         palette: [..],

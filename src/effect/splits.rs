@@ -221,7 +221,7 @@ impl Effect for Splits {
         without: "no timed stores: the bars vanish",
     };
 
-    const STEERING: Option<[Dial; 2]> = Some([Dial::new("waves", -3, 3), Dial::new("height", 200, 0)]);
+    const STEERING: Option<[Dial; 2]> = Some([Dial::new("waves", -3, 3), Dial::new("height", 0, 200)]);
 
     fn settings_at(&self, time: Time) -> Settings {
         const SECONDS_PER_WAVE: i32 = 4;

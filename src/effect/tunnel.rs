@@ -202,9 +202,9 @@ impl Effect for Tunnel {
 
     const LESSON: Lesson = Lesson {
         title: "Two-layer tunnel",
-        trick: "Nothing here is 3D. A pixel's angle around the center picks a sector, and one over its distance picks \
-                a ring. ANDing the two numbers tiles the wall, and adding time to them flies us down it. The top \
-                layer adds ring to sector, which winds it into a spiral, and leaves gaps to see the wall through.",
+        trick: "Nothing here is 3D. A pixel's angle around the center picks a sector, and one over its distance a \
+                ring. ANDing the two tiles the wall, and adding time flies us down it. The top layer adds ring to \
+                sector, which winds it into a spiral with gaps.",
         credit: title::CREDIT,
         without: "the wall alone",
     };

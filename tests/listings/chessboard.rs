@@ -7,7 +7,7 @@
         let mut screen = [[0; 640]; 256];
         chessboard(travel, &mut screen);
         let drawn = effect::colors(&effect::frame(&format!("effect = 'chessboard', travel = {travel}")));
-        // Above its farthest swap, which may be on row 73, the effect shows what the frame before left in the registers.
+        // Above its farthest swap, which may be on row 73, the effect shows the registers of the frame before.
         effect::assert_alike(screen[73..].as_flattened(), &drawn[73 * 640..], 0);
     }
 }

@@ -64,7 +64,7 @@ pub fn settings(ball: &Bounce, step: usize, time: Time) -> Settings {
         FRAMES => Settings { roll: ROLL.wrap(seconds / 4), ..still },
         SIZES => Settings { distance: Fixed::int(3).lerp(Fixed::ratio(6, 5), (seconds / 10).zigzag()), ..still },
         SQUASH => Settings { height: Fixed::ONE, ..jumping },
-        FLOOR => Settings { travel: TRAVEL.wrap(seconds), squash: Fixed::ZERO, ..usual },
+        FLOOR => Settings { travel: TRAVEL.wrap(seconds), squash: Fixed::ZERO, x: Fixed::int(2), ..usual },
         _ => Settings { mirror: Fixed::ratio(3, 4), height: Fixed::HALF, camera: Fixed::ZERO, ..jumping },
     }
 }
@@ -115,9 +115,9 @@ pub fn explain(
     let travel = if trick == Trick::On { TRAVEL.wrap(settings.travel) } else { Fixed::ZERO };
     let (z, look) = (row - VANISHING_ROW, backdrop::floor_look(row, travel));
     let color = ball.memory[backdrop::FLOOR_BANK].pixel(look, x, (row - HORIZON) as usize);
-    formula.add("z", "y + camera - 64", format_args!("{y} + {camera} - {VANISHING_ROW} = {z}"));
+    formula.add("z", "row + camera - 64", format_args!("{y} + {camera} - {VANISHING_ROW} = {z}"));
     let numbers = format_args!("floor({SCALE} / {z} - {travel:.2}) mod 4 = {look}");
     formula.add("look", "floor(512 / z - travel) mod 4", numbers);
-    formula.add("color", "floor[look][z][x]", format_args!("floor[{look}][{z}][{x}] = {color}"));
+    formula.add("color", "looks[look][z][column]", format_args!("looks[{look}][{z}][{x}] = {color}"));
     Some(color)
 }

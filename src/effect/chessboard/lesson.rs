@@ -24,8 +24,8 @@ const TRAVEL: Dial = Dial::new("travel", 0, 128);
 pub const STEPS: [Step; 5] = [
     Step {
         title: "Stripes",
-        sentence: "This is all that the bitmap ever holds: stripes in colors 1 and 2. They are a little wider on each \
-                   row than on the row above, so they fan out from one point.",
+        sentence: "This is all that the bitmap ever holds: stripes in colors 1 and 2, from row 72 down. Each row's are \
+                   a little wider than the last, so they fan out from a point on row 36.",
         dials: &[Dial::new("bottom", 72, 256)],
         exhibit: Exhibit::Memory,
     },
@@ -132,7 +132,11 @@ pub fn explain(
         if let Some(split) = split {
             let [nearest, depth] = [0, split].map(|split| perspective.depth(steps_left, split));
             let (apart, scale) = (perspective.square_depth, perspective.scale);
-            formula.add("depth", "that of the swap above", format_args!("{nearest} + {split} × {apart} = {depth}"));
+            formula.add(
+                "depth",
+                "nearest + n × 256, for the swap above",
+                format_args!("{nearest} + {split} × {apart} = {depth}"),
+            );
             let its_row = i32::from(perspective.line(steps_left, split)) - FIRST_LINE as i32 - VANISHING_ROW;
             let numbers = format_args!("{vanishing_row} + {scale} / {depth} = {}", vanishing_row + its_row);
             formula.add("its row", "vanishing row + 187220 / depth", numbers);

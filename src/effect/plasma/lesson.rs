@@ -265,8 +265,8 @@ fn explain_dither(
     }
     let (place, rest) = (color_place(level, threshold), level % DITHER_STEPS);
     let color = deal.color_of(PAIRS[place]);
-    let numbers = format_args!("{level} / 8 + ({rest} > {threshold}) = {place}, {}", color.name());
-    formula.add("color", "level / 8 + (level mod 8 > threshold)", numbers);
+    let numbers = format_args!("floor({level} / 8) + ({rest} > {threshold}) = {place}, {}", color.name());
+    formula.add("color", "floor(level / 8) + (level mod 8 > threshold)", numbers);
     color
 }
 

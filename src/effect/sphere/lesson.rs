@@ -39,7 +39,7 @@ pub const STEPS: [Step; 5] = [
     Step {
         title: "The floor",
         sentence: "The floor is the same division, with the rows below the vanishing point for z, and an AND for its \
-                   pattern. The sky takes a new color every 16 rows.",
+                   pattern. Point at it to see its numbers.",
         dials: &[FRAME],
         exhibit: Exhibit::Colors,
     },
@@ -142,10 +142,14 @@ pub fn explain(
     let excerpt @ Excerpt { frame, top, .. } = sphere.excerpt(settings, trick);
     if step >= ONCE {
         let color = sphere.memory[0].pixel(frame, column, top + row);
-        formula.add("row", "y + 20 + camera", format_args!("{row} + {PAN} + {} = {}", top as i32 - PAN, top + row));
+        formula.add(
+            "kept row",
+            "row + 20 + camera",
+            format_args!("{row} + {PAN} + {} = {}", top as i32 - PAN, top + row),
+        );
         formula.add(
             "color",
-            "frames[frame][row][x]",
+            "frames[frame][kept row][column]",
             format_args!("frames[{frame}][{}][{column}] = {color}", top + row),
         );
         return Some(color);

@@ -58,7 +58,7 @@ impl Reading<'_> {
 
     pub fn write_radius(&self, formula: &mut Formula) {
         if let Some(Polar { x, y, r, .. }) = self.polar {
-            formula.add("r", "hypot(x, y)", format_args!("hypot({x:.2}, {y:.2}) = {r:.3}"));
+            formula.add("r", "hypot(x, y), but never 0", format_args!("hypot({x:.2}, {y:.2}) = {r:.3}"));
         }
     }
 

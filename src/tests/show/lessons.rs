@@ -6,7 +6,7 @@ use glam::UVec2;
 use proptest::prelude::*;
 
 use super::{alone, built_in};
-use crate::effect::{Dial, Extent, Formula, Trick};
+use crate::effect::{Dial, Extent, Formula, Line, Trick};
 use crate::load::{Catalog, Source};
 use crate::machine::{Frame, Rack};
 use crate::math::{Fixed, Time};
@@ -49,7 +49,10 @@ fn pixel_at(place: usize, frame: &Frame) -> UVec2 {
 
 fn differ_at_a_glance(one: &Frame, other: &Frame) -> bool {
     let (one, other) = (one.to_rgba(), other.to_rgba());
-    let lit = |pixels: &[_]| pixels.iter().filter(|&&pixel| pixel != pixels[0]).count();
+    let lit = |pixels: &[_]| {
+        let others = |color| pixels.iter().filter(|&pixel| pixel != color).count();
+        pixels.iter().step_by(pixels.len() / 7).map(others).min().unwrap()
+    };
     let changed = one.iter().zip(&other).filter(|(one, other)| one != other).count();
     changed > 200 && changed * GLANCE > lit(&one).max(lit(&other))
 }
@@ -128,6 +131,26 @@ fn a_formula_ends_in_the_pixel_that_was_drawn_and_fits_the_page_without_allocati
     }
     for (case, [right, wrong]) in tallies {
         assert!(right > 75 && right > 8 * wrong, "{case:?} explains {right} pixels, and {wrong} wrongly");
+    }
+}
+
+#[test]
+fn the_tunnels_formula_has_the_numbers_that_floats_give() {
+    let show = alone("tunnel").load().unwrap();
+    let (part, layer) = (&show.parts()[0], &show.parts()[0].layers()[0]);
+    // Spin is 3 then, and depth 6.
+    let moment = show.moment(part, Time::from_seconds(3));
+    for [column, row] in [[5, 9], [100, 80], [131, 20], [230, 130], [127, 66]] {
+        let mut formula = Formula::default();
+        layer.explain(&moment, Extent::Step(3), UVec2::new(column, row), &mut formula);
+        let result = |line: &Line| line.numbers().rsplit(' ').next().unwrap().parse::<f64>().unwrap();
+        let (x, y) = ((f64::from(column) - 120.0) / 99.0, (f64::from(240 * row + column) - 16_320.0) / 24_040.0);
+        let (r, sector, ring) = (x.hypot(y), 5.12 * x.atan2(y) - 3.0, 6.0 / x.hypot(y) + 6.0);
+        let tile = f64::from(sector.floor() as i32 & ring.floor() as i32 & 3);
+        assert_eq!(formula.lines().len(), 6);
+        for (line, exact) in formula.lines().iter().zip([y, r, sector, ring, tile, (tile * r * 1.5).floor()]) {
+            assert!((result(line) - exact).abs() < 0.01 + exact.abs() / 500.0, "{line}, not {exact}");
+        }
     }
 }
 
