@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::registers::moves_before_fetch;
 use super::{FIRST_LINE, Register, Registers};
 
 /// The color clock, just after a line begins, at which our lists wait.
@@ -62,7 +63,7 @@ pub struct LineWork {
     pub instructions: Range<usize>,
     /// How many of those were moves.
     pub moves: usize,
-    /// How many moves there was time for.
+    /// How many moves there was time for. Those that steer the fetch have a little less.
     pub allowance: usize,
     /// Whether more were due. They take effect a line late; a real Amiga would show them arriving in mid-row.
     pub ran_out_of_time: bool,
@@ -116,7 +117,7 @@ impl<'a> Copper<'a> {
                         break;
                     }
                 }
-                Instruction::Move(..) if moves >= allowance => {
+                Instruction::Move(register, _) if moves >= allowance || self.misses_fetch(register, line, moves) => {
                     ran_out_of_time = true;
                     break;
                 }
@@ -131,6 +132,13 @@ impl<'a> Copper<'a> {
             }
         }
         LineWork { instructions: first..self.next, moves, allowance, ran_out_of_time }
+    }
+
+    /// Whether the fetch would be under way before a move that has to wait for that many others.
+    fn misses_fetch(&self, register: Register, line: usize, moves: usize) -> bool {
+        register.steers_fetch()
+            && line >= FIRST_LINE
+            && moves >= moves_before_fetch(self.registers.get(Register::DDFSTRT))
     }
 
     fn allowance(&self, line: usize) -> usize {

@@ -48,6 +48,14 @@ impl Resolution {
 /// The fetch starts and stops in steps of this many color clocks.
 pub(super) const FETCH_UNIT: u16 = 8;
 
+/// The copper moves that are done before a fetch which starts at that color clock, as measured in FS-UAE. The fetch runs
+/// ahead of the pixels, so what [steers](Register::steers_fetch) it has less time than a color.
+pub(super) const fn moves_before_fetch(start: u16) -> usize {
+    const CLOCKS_TO_WAKE: u16 = 8;
+    const CLOCKS_A_MOVE: u16 = 4;
+    (start.saturating_sub(CLOCKS_TO_WAKE) / CLOCKS_A_MOVE) as usize
+}
+
 /// What BPLCON0 selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mode {
@@ -157,6 +165,11 @@ impl Register {
     /// The color register that this is, if it is one.
     pub const fn as_color(self) -> Option<ColorRegister> {
         if self.0 >= 0x180 { Some(ColorRegister::new((self.0 as usize - 0x180) / 2)) } else { None }
+    }
+
+    /// Whether the fetch needs it from its start. The modulos count only at its end.
+    pub(super) const fn steers_fetch(self) -> bool {
+        self.0 <= Self::BPLCON1.0
     }
 
     pub(super) const fn slot(self) -> usize {

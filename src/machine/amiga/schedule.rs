@@ -6,7 +6,7 @@
 //! a breach but leaves the picture in one piece.
 
 use super::copper::LAST_LINE_BEFORE_WRAP;
-use super::registers::FETCH_UNIT;
+use super::registers::{FETCH_UNIT, moves_before_fetch};
 use super::{ColorRegister, FIRST_LINE, Instruction, Needs, ROWS, Register, Resolution, bitplanes};
 
 /// Every register rewritten on every row.
@@ -74,6 +74,7 @@ impl Scheduler {
                     self.overloaded_row = Some(row);
                 }
             }
+            spilled += Self::spill_pointers(&mut self.waiting[spilled..], &needs[row], row);
             // Mode and pointers have the lowest addresses, and go first: the fetch starts before the first pixel.
             self.waiting[spilled..].sort_unstable_by_key(|next| std::cmp::Reverse(next.register));
             list.extend(self.waiting.drain(spilled..).map(Move::instruction));
@@ -81,6 +82,18 @@ impl Scheduler {
         }
         list.extend(self.waiting.drain(..).chain(self.moves.drain(..).rev()).map(Move::instruction));
         list.reverse();
+    }
+
+    /// Brings pointers to the front of a row's `moves` until the rest are in time for its fetch, and says how many.
+    fn spill_pointers(moves: &mut [Move], need: &Needs, row: usize) -> usize {
+        let steering = moves.iter().filter(|next| next.register.steers_fetch()).count();
+        let late = steering.saturating_sub(moves_before_fetch(Fetch::of(need, row).start));
+        if late == 0 {
+            return 0;
+        }
+        let can_spill = |next: &Move| next.register.steers_fetch() && usize::from(next.earliest) < row;
+        moves.sort_unstable_by_key(|next| (!can_spill(next), next.earliest, next.register));
+        moves.partition_point(can_spill).min(late)
     }
 
     /// Lists every change of a register, in the order of the rows that need them.

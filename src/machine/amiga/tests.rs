@@ -130,6 +130,28 @@ fn moves_spill_into_rows_that_do_not_show_their_registers() {
     assert!((1..=15).all(|index| [98, 100].map(|row| frame.row(row).1.get(index)) == [Rgb::hex(0), RED.rgb()]));
 }
 
+/// In FS-UAE, a mode or a pointer is in time as the 12th move of a lores row, or the 10th if that scrolls.
+#[test]
+fn planes_that_come_back_are_aimed_before_their_fetch() {
+    for (scrolls, in_time) in [(false, 12), (true, 10)] {
+        let mut amiga = Amiga::default();
+        for row in 0..ROWS {
+            amiga.take_row(row, Mode { planes: if row < 100 { 0 } else { 6 }, ..Mode::LORES_32 });
+            if scrolls {
+                amiga.scroll_row(row, 0);
+            }
+        }
+        amiga.finish();
+        assert_eq!(amiga.check(), Ok(()));
+        let place = |wanted| amiga.copper_list.iter().position(|&next| next == wanted).unwrap();
+        let mode = place(Instruction::Move(Register::BPLCON0, amiga.mode(100).word()));
+        assert_eq!(mode - place(Instruction::wait_for(FIRST_LINE + 100)), in_time);
+
+        amiga.copper_list.insert(mode, Instruction::Move(Register::color(ColorRegister::BACKGROUND), 0));
+        assert!(amiga.check().is_err_and(|Breach(cause)| cause.starts_with("row 100 ")));
+    }
+}
+
 #[test]
 fn five_hires_planes_are_a_breach_and_show_nothing() {
     let mut amiga = Amiga::default();
