@@ -71,8 +71,11 @@ impl Vic20 {
     }
 
     /// Writes a register with a store that ends in that cycle of that beam line. Writes must come in time order.
+    /// One below the frame's last line is left out, since nothing could show it.
     pub fn write(&mut self, line: usize, cycle: usize, register: VicRegister, value: u8) {
-        self.writes.push(TimedWrite { line: line as u16, cycle: cycle as u8, register, value });
+        if line < FIRST_LINE + LINES {
+            self.writes.push(TimedWrite { line: line as u16, cycle: cycle as u8, register, value });
+        }
     }
 
     /// Gives every line of the window its own colors, from a table in RAM, before the beam leaves the left border.
