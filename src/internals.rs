@@ -1,11 +1,12 @@
-//! No part of the API, and free to change in any release. Cargo builds our benches and `examples/atelier` as crates
-//! of their own, so the private things that they time or draw with have to pass through here.
+//! No part of the API, and free to change in any release. Cargo builds our benches, `tests/machines` and
+//! `examples/atelier` as crates of their own, so the private things that they use have to pass through here.
 
 use crate::Show;
 pub use crate::art::{AmigaPicture, Bitmap, CycleRange, logo};
 use crate::effect::Trick;
 pub use crate::effect::sphere::{Options as SphereOptions, Sphere};
 pub use crate::effect::tunnel::{Options as TunnelOptions, Tunnel};
+pub use crate::export::programs::{Cause, Disk, Target, Tos};
 pub use crate::export::{Export, Footage, FrameRate, Yuv420};
 pub use crate::load::picture::decode;
 use crate::machine::{Mounted, Rack};

@@ -29,7 +29,9 @@ pub fn warn_of_surprises(export: &Export, target: Target) {
 /// Adds what would fit to an error that is a [`Misfit`].
 pub fn with_advice(error: Error, show: &Show, catalog: &Catalog) -> Error {
     let Some(misfit) = error.downcast_ref::<Misfit>() else { return error };
-    let shorter = format!("--length {} would fit", misfit.fitted as f64 / f64::from(PAL_RATE));
+    // A shorter loop is fitted anew, and so has other frames.
+    let surely = if show.is_loop() { "should" } else { "would" };
+    let shorter = format!("--length {} {surely} fit", misfit.fitted as f64 / f64::from(PAL_RATE));
     let advice = match (&misfit.cause, misfit.fitted) {
         (&Cause::OtherMachine { shown, wanted, .. }, 0) => {
             let renaming = shown.and_then(extension_for).map(|extension| format!("name the file .{extension}, or "));
@@ -38,7 +40,7 @@ pub fn with_advice(error: Error, show: &Show, catalog: &Catalog) -> Error {
         (Cause::Breach(_), 0) => "--at picks another frame, and --check lists all that break a limit".into(),
         (_, 0) => "--at picks another frame".into(),
         (Cause::SecondBitmap { .. }, _) => {
-            format!("{shorter}, as would a still without --length, or --effect chessboard or color-cycle alone")
+            format!("{shorter}, or none for a still; --effect chessboard and color-cycle can loop, without --text")
         }
         _ => shorter,
     };
@@ -52,11 +54,12 @@ fn extension_for(model: Model) -> Option<&'static str> {
 
 /// The show's parts that are on a machine, or else its effects.
 fn choices(model: Model, show: &Show, catalog: &Catalog) -> String {
+    let machine = model.description().title;
     let parts = show.parts().iter().filter(|part| part.machine() == Some(model));
     let parts: Vec<_> = parts.map(|part| part.name()).collect();
     if !parts.is_empty() {
-        return format!("choose a --part of: {}", parts.join(", "));
+        return format!("choose a --part on the {machine}: {}", parts.join(", "));
     }
     let effects: Vec<_> = catalog.effects().filter(|&(_, other)| other == model).map(|(name, _)| name).collect();
-    format!("choose an --effect of: {}", effects.join(", "))
+    format!("choose an --effect on the {machine}: {}", effects.join(", "))
 }

@@ -5,6 +5,7 @@ mod export;
 mod max_size;
 mod own_effect;
 mod pack;
+mod real_machines;
 mod set;
 
 use std::path::PathBuf;

@@ -29,22 +29,19 @@ const SHORTEST_SPAN: usize = 3;
 type Words = [u16; 2];
 const END_OF_LIST: Words = [0xffff, 0xfffe];
 
-/// The frames so far.
-pub(super) struct Disk {
+/// A disk with the frames that have been added so far.
+#[derive(Default)]
+pub struct Disk {
     bitmap: Option<Vec<u8>>,
     /// How much of the bitmap the frames show.
     bitmap_bytes: usize,
-    pool: Pool<Words>,
+    pool: Pool<Words, SHORTEST_SPAN>,
     script: Vec<u16>,
     /// The instructions in the longest list that has to be put together.
     buffer_length: usize,
 }
 
 impl Disk {
-    pub fn new() -> Self {
-        Self { bitmap: None, bitmap_bytes: 0, pool: Pool::new(SHORTEST_SPAN), script: Vec::new(), buffer_length: 0 }
-    }
-
     /// Whether a frame has the same bitmap as all before it.
     pub fn suits(&self, amiga: &Amiga) -> bool {
         self.bitmap.as_ref().is_none_or(|bitmap| bitmap == amiga.chip_memory())
@@ -82,6 +79,7 @@ impl Disk {
             })
     }
 
+    /// The bytes of the ADF file.
     pub fn finish(self) -> Vec<u8> {
         let addresses @ [.., pool, _, script_end] = self.addresses();
         let image_bytes = script_end.next_multiple_of(SECTOR_BYTES);

@@ -20,17 +20,15 @@ const END_OF_SPANS: u16 = 0xffff;
 
 type Row = [u8; size_of::<PlanarRow>()];
 
-/// The frames so far.
-pub(super) struct Tos {
-    pool: Pool<Row>,
+/// A program with the frames that have been added so far.
+#[derive(Default)]
+pub struct Tos {
+    pool: Pool<Row, 1>,
     script: Vec<u8>,
 }
 
 impl Tos {
-    pub fn new() -> Self {
-        Self { pool: Pool::new(1), script: Vec::new() }
-    }
-
+    /// Adds a frame.
     pub fn add(&mut self, st: &AtariSt) -> Result<(), Cause> {
         for span in self.pool.add(bytemuck::cast_slice(st.screen()), |_| true) {
             self.script.extend(words([span.len() as u16 - 1]));
@@ -49,6 +47,7 @@ impl Tos {
         CODE.len() + NUMBERS_BYTES + size_of_val(self.pool.items()) + self.script.len()
     }
 
+    /// The bytes of the file.
     pub fn finish(self) -> Vec<u8> {
         const MAGIC: u16 = 0x601a;
         const HAS_RELOCATIONS: u16 = 0;

@@ -11,11 +11,13 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 
+pub use self::amiga::Disk;
+pub use self::atari_st::Tos;
 use super::Export;
 use crate::effect::Trick;
-use crate::machine::{Breach, Model, Rack};
+use crate::machine::{Breach, Machine, Model, Rack};
 use crate::math::Time;
-use crate::show::{Layer, Show};
+use crate::show::Show;
 
 /// The frames a second of a PAL machine, which is the rate that a program's [`Export`] must have.
 pub const PAL_RATE: u32 = 50;
@@ -84,7 +86,7 @@ pub enum Cause {
     #[error("the frame breaks a limit of the machine: {0}")]
     Breach(#[from] Breach),
     /// Its bitmap is not that of the frames before.
-    #[error("{} changes the bitmap, and a disk can only loop what the copper does with one",
+    #[error("{} changes the bitmap, and a disk loops only copper lists over one bitmap",
             .layer.map_or("the show".into(), |name| format!("`{name}`")))]
     SecondBitmap {
         /// The effect that has changed it.
@@ -110,7 +112,7 @@ pub enum Cause {
 pub(super) fn write(export: &Export, target: Target, mut output: impl Write) -> Result<String> {
     let (bytes, runs_on) = match target {
         Target::Amiga => {
-            let mut disk = amiga::Disk::new();
+            let mut disk = Disk::default();
             let first = export.time_of(export.frames().start);
             each_frame(export, target, |rack, time| {
                 if !disk.suits(&rack.amiga) {
@@ -121,7 +123,7 @@ pub(super) fn write(export: &Export, target: Target, mut output: impl Write) -> 
             (disk.finish(), "a PAL Amiga 500".into())
         }
         Target::AtariSt => {
-            let mut program = atari_st::Tos::new();
+            let mut program = Tos::default();
             each_frame(export, target, |rack, _| program.add(&rack.atari_st))?;
             let runs_on = format!("an Atari ST with {} and a color screen", program.memory());
             (program.finish(), runs_on)
@@ -152,18 +154,21 @@ fn each_frame(export: &Export, target: Target, mut take: impl FnMut(&Rack, Time)
     Ok(())
 }
 
-/// A layer that leaves a bitmap at one of these times which it does not leave at the other.
+/// The lowest layer that leaves a bitmap at one of these times which it does not leave at the other.
 fn redrawing_layer(show: &Show, times: [Time; 2]) -> Option<&'static str> {
     let mut rack = Rack::default();
     let [one, other] = times.map(|time| {
         let part = show.part_at(time);
-        let moment = show.moment(part, time);
-        let drawn_alone = |layer: &Layer| {
-            rack.run(Model::Amiga, |rack| layer.draw(&moment, Trick::On, rack));
-            (layer.name(), rack.amiga.chip_memory().to_vec())
-        };
-        let is_drawn = |(_, bitmap): &(_, Vec<u8>)| bitmap.iter().any(|&byte| byte != 0);
-        part.layers_at(Model::Amiga, &moment).map(drawn_alone).filter(is_drawn).collect::<Vec<_>>()
+        let (moment, mut drawn) = (show.moment(part, time), Vec::new());
+        rack.amiga.reset();
+        for layer in part.layers_at(Model::Amiga, &moment) {
+            let before = rack.amiga.chip_memory().to_vec();
+            layer.draw(&moment, Trick::On, &mut rack);
+            if rack.amiga.chip_memory() != before {
+                drawn.push((layer.name(), rack.amiga.chip_memory().to_vec()));
+            }
+        }
+        drawn
     });
     one.iter().chain(&other).find(|drawn| one.contains(drawn) != other.contains(drawn)).map(|&(name, _)| name)
 }

@@ -7,22 +7,22 @@ use std::ops::Range;
 /// How many places are tried for each span. The latest are tried first.
 const MOST_TRIES: usize = 256;
 
-/// Items end to end, of which each list is a few spans.
-pub(super) struct Pool<T> {
+/// Items end to end, of which each list is a few spans. It takes `SHORTEST` items to be worth a span of their own.
+pub(super) struct Pool<T, const SHORTEST: usize> {
     items: Vec<T>,
-    /// The fewest items that are worth a span of their own.
-    shortest: usize,
     /// Where each run of that many items begins.
-    places: HashMap<Box<[T]>, Vec<usize>>,
+    places: HashMap<[T; SHORTEST], Vec<usize>>,
     /// The lists that lie in one piece.
     whole: HashMap<Box<[T]>, Range<usize>>,
 }
 
-impl<T: Copy + Eq + Hash> Pool<T> {
-    pub fn new(shortest: usize) -> Self {
-        Self { items: Vec::new(), shortest, places: HashMap::new(), whole: HashMap::new() }
+impl<T, const SHORTEST: usize> Default for Pool<T, SHORTEST> {
+    fn default() -> Self {
+        Self { items: Vec::new(), places: HashMap::new(), whole: HashMap::new() }
     }
+}
 
+impl<T: Copy + Eq + Hash, const SHORTEST: usize> Pool<T, SHORTEST> {
     pub fn items(&self) -> &[T] {
         &self.items
     }
@@ -43,8 +43,8 @@ impl<T: Copy + Eq + Hash> Pool<T> {
         if let [span] = &spans[..] {
             self.whole.insert(list.into(), span.clone());
         }
-        for (place, run) in self.items.windows(self.shortest).enumerate().skip(known) {
-            self.places.entry(run.into()).or_default().push(place);
+        for (place, &run) in self.items.array_windows().enumerate().skip(known) {
+            self.places.entry(run).or_default().push(place);
         }
         spans
     }
@@ -66,7 +66,7 @@ impl<T: Copy + Eq + Hash> Pool<T> {
     }
 
     fn longest_start_of(&self, list: &[T]) -> Option<Range<usize>> {
-        let places = self.places.get(list.get(..self.shortest)?)?;
+        let places = self.places.get(list.first_chunk::<SHORTEST>()?)?;
         let shared = |place: usize| self.items[place..].iter().zip(list).take_while(|(old, new)| old == new).count();
         places.iter().rev().take(MOST_TRIES).map(|&place| place..place + shared(place)).max_by_key(Range::len)
     }
@@ -84,9 +84,9 @@ mod tests {
 
         #[test]
         fn every_list_comes_back_from_its_spans(
-            lists in vec(vec(0_u8..3, 1..40), 1..20), shortest in 1_usize..5, most_spans in 1_usize..20,
+            lists in vec(vec(0_u8..3, 1..40), 1..20), most_spans in 1_usize..20,
         ) {
-            let mut pool = Pool::new(shortest);
+            let mut pool = Pool::<_, 2>::default();
             let added: Vec<_> = lists.iter().map(|list| pool.add(list, |spans| spans.len() <= most_spans)).collect();
             for (list, spans) in lists.iter().zip(added) {
                 prop_assert!(spans.len() <= most_spans);
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_list_adds_only_what_is_new() {
-        let mut pool = Pool::new(3);
+        let mut pool = Pool::<_, 3>::default();
         pool.add(b"copper lists", |_| true);
         assert_eq!(pool.add(b"copper fists", |_| true), [0..7, 12..13, 8..12]);
         assert_eq!(pool.items(), b"copper listsf");

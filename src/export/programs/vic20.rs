@@ -142,11 +142,12 @@ fn stores(vic: &Vic20) -> Result<Vec<Store>, Cause> {
     for register in
         (0..16).map(VicRegister::new).filter(|&changed| registers.get(changed) != vic.registers.get(changed))
     {
-        // The last line is all border, so only a color would show there. Colors wait for the blank lines at the top.
-        let unseen = if register.is_color() { FRAME } else { FRAME - LINE };
+        // The last line is all border, so the layout can change there. The rest waits for the blank lines at the top.
+        let is_layout = register.offset() <= VicRegister::ADDRESSES.offset();
+        let unseen = if is_layout { FRAME - LINE } else { FRAME };
         let ready = stores.last().map_or(0, |last| last.clock + SHORTEST_WAIT + LOAD + STORE);
         let store = Store { clock: ready.max(unseen), register, value: vic.registers.get(register) };
-        if store.clock >= FRAME && !register.is_color() {
+        if store.clock >= FRAME && is_layout {
             return Err(store.hurried());
         }
         stores.push(store);

@@ -1,5 +1,7 @@
 //! Runs the program on a 6502 core that is not ours, beside a beam that only counts.
 
+use std::collections::BTreeMap;
+
 use mos6502::cpu::CPU;
 use mos6502::instruction::Nmos6502;
 use mos6502::memory::Bus;
@@ -8,7 +10,7 @@ use proptest::prelude::*;
 
 use super::{Cause, expansion_kilobytes, program};
 use crate::export::programs::Target;
-use crate::load::Recipe;
+use crate::load::{Catalog, Recipe};
 use crate::machine::vic20::{Address, Layout, RAM, TimedWrite, Vic20, VicRegister};
 use crate::machine::{Frame, Machine, Model, Rack};
 use crate::math::Time;
@@ -17,6 +19,9 @@ const LINE: u64 = 71;
 const FRAME: u64 = 312 * LINE;
 /// Copying takes a frame and a bit, finding the beam up to nine, and the loop then waits for its turn.
 const FRAMES_TO_SETTLE: u64 = 13;
+/// The opcodes of `CMP address` and `JSR`.
+const COMPARE: u8 = 0xcd;
+const CALL: u8 = 0x20;
 
 /// A VIC-20's address space, with no ROM in it.
 struct Board {
@@ -73,12 +78,22 @@ fn started(file: &[u8], cycle: u64) -> CPU<Board, Nmos6502> {
     cpu
 }
 
-/// Runs to the end of a frame, and gives the stores to the video chip that ended in it or later.
+fn step(cpu: &mut CPU<Board, Nmos6502>) {
+    cpu.memory.clock = cpu.cycles;
+    assert!(cpu.single_step(), "no instruction at {:#x}", cpu.registers.program_counter);
+}
+
+fn run_until(opcode: u8, cpu: &mut CPU<Board, Nmos6502>) {
+    while cpu.memory.bytes[usize::from(cpu.registers.program_counter)] != opcode {
+        step(cpu);
+    }
+}
+
+/// Runs until that frame begins, and gives the stores to the video chip on the way, each with its last cycle.
 fn run_to(frame: u64, cpu: &mut CPU<Board, Nmos6502>) -> Vec<(u64, VicRegister, u8)> {
     let mut stores = Vec::new();
     while cpu.cycles < frame * FRAME {
-        cpu.memory.clock = cpu.cycles;
-        assert!(cpu.single_step(), "no instruction at {:#x}", cpu.registers.program_counter);
+        step(cpu);
         stores.extend(cpu.memory.stored.take().map(|(register, value)| (cpu.cycles - 1, register, value)));
     }
     stores
@@ -90,6 +105,13 @@ fn pixels(vic: &Vic20) -> Vec<crate::palette::Rgba> {
     frame.to_rgba()
 }
 
+/// Where our model reads zero, a real machine has its character ROM or nothing.
+fn add_rom(vic: &mut Vic20) {
+    for no_ram in [0x0400..0x1000, 0x8000..0xa000] {
+        vic.memory.reserve("not ours", Address::cpu(no_ram.start), no_ram.len()).fill(0x5a);
+    }
+}
+
 /// For three frames running, the program makes the frame's stores on their cycles, and the picture is the same.
 #[track_caller]
 fn assert_replays(vic: &Vic20, file: &[u8], starting_cycle: u64) {
@@ -98,10 +120,7 @@ fn assert_replays(vic: &Vic20, file: &[u8], starting_cycle: u64) {
     assert_eq!([0x911e, 0x912e].map(|via| cpu.memory.bytes[via]), [0x7f; 2], "interrupts are off");
     for frame in FRAMES_TO_SETTLE..FRAMES_TO_SETTLE + 3 {
         let mut real = Vic20::default();
-        // Where our model reads zero, a real machine has its character ROM or nothing.
-        for no_ram in [0x0400..0x1000, 0x8000..0xa000] {
-            real.memory.reserve("not ours", Address::cpu(no_ram.start), no_ram.len()).fill(0x5a);
-        }
+        add_rom(&mut real);
         for ram in RAM {
             real.memory.reserve("all", Address::cpu(ram.start), ram.len()).copy_from_slice(&cpu.memory.bytes[ram]);
         }
@@ -130,6 +149,7 @@ fn blank_screen() -> Vic20 {
     let [matrix, characters] = [0x1e00, 0x1000].map(Address::cpu);
     let mut vic = Vic20::default();
     vic.open_screen(Layout { x: 48, line: 76, columns: 22, rows: 23, cell_height: 8, matrix, characters });
+    add_rom(&mut vic);
     vic
 }
 
@@ -148,6 +168,22 @@ fn every_vic20_part_of_the_show_is_replayed_to_the_cycle() {
 }
 
 #[test]
+fn no_vic20_frame_of_the_show_or_of_an_effect_is_refused() {
+    let effects = Catalog::default().effects().filter(|&(_, model)| model == Model::Vic20);
+    let alone = effects.map(|(name, _)| Recipe { effect: Some(name.into()), ..Recipe::default() });
+    let mut rack = Rack::default();
+    for show in alone.chain([Recipe::default()]).map(|recipe| recipe.load().unwrap()) {
+        for time in
+            (0..show.length().map_or(500, |length| length.frame(50))).step_by(3).map(|frame| Time::of_frame(frame, 50))
+        {
+            let made = Target::Vic20.run(&show, time, &mut rack).and_then(|()| program(&rack.vic20));
+            let part = show.part_at(time).name();
+            assert!(matches!(made, Ok(_) | Err(Cause::OtherMachine { .. })), "`{part}` at {time}: {made:?}");
+        }
+    }
+}
+
+#[test]
 fn a_photo_needs_the_smallest_expansion() {
     let picture = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pictures/samples/srgb.jpg").into());
     let vic = frame_of(Recipe { effect: Some("picture".into()), picture, ..Recipe::default() }, Time::ZERO);
@@ -160,13 +196,27 @@ fn a_photo_needs_the_smallest_expansion() {
 fn the_beam_is_found_from_every_cycle_of_a_frame() {
     let vic = frame_of(Recipe { effect: Some("splits".into()), ..Recipe::default() }, Time::from_seconds(1));
     let file = program(&vic).unwrap();
-    // Only the polling loop's seven cycles and the two lines that it looks for tell one start from another. These
-    // starts cover each of the seven, and come to the polling before, in and after those lines.
+    // Only the polling for the beam depends on when it begins. All starts that leave it in the same cycle go on alike.
     let mut cpu = started(&file, 0);
-    let polling = run_to(2, &mut cpu)[15].0 % FRAME;
-    for cycle in (LINE..5 * LINE).chain((0..FRAME).step_by(997)) {
-        assert_replays(&vic, &file, (FRAME + cycle - polling) % FRAME);
+    run_until(COMPARE, &mut cpu);
+    let (polling, lead) = (cpu.registers.program_counter, cpu.cycles);
+    let cycle_of_leaving = |start| {
+        (cpu.registers.program_counter, cpu.cycles) = (polling, start + lead);
+        run_until(CALL, &mut cpu);
+        (cpu.cycles % FRAME, start)
+    };
+    let starts: BTreeMap<_, _> = (0..FRAME).map(cycle_of_leaving).collect();
+    assert_eq!(starts.len(), 7, "a poll takes seven cycles");
+    starts.into_values().for_each(|start| assert_replays(&vic, &file, start));
+}
+
+#[test]
+fn a_store_below_the_last_line_does_not_reach_the_next_frame() {
+    let mut vic = blank_screen();
+    for line in [100, 312, 700] {
+        vic.write(line, 0, VicRegister::COLORS, line as u8);
     }
+    assert_replays(&vic, &program(&vic).unwrap(), 0);
 }
 
 #[test]
@@ -178,6 +228,11 @@ fn a_store_that_cannot_be_prepared_is_refused_by_its_place() {
     assert_eq!(program(&vic), Err(Cause::HurriedStore { line: 100, cycle: 21 }));
 }
 
+/// But for the one that could turn the chip to the stack, which the program uses.
+fn any_register() -> impl Strategy<Value = VicRegister> {
+    (0_u8..16).prop_map(VicRegister::new).prop_filter("addresses", |&register| register != VicRegister::ADDRESSES)
+}
+
 proptest! {
     #![proptest_config(crate::tests::seeded(64))]
 
@@ -185,7 +240,7 @@ proptest! {
     /// values, and else in six or more.
     #[test]
     fn stores_at_any_distance_keep_their_cycles(
-        steps in vec((0_usize..6, prop_oneof![6_usize..20, 6_usize..400], any::<u8>(), 0_u8..16), 0..80),
+        steps in vec((0_usize..6, prop_oneof![6_usize..20, 6_usize..400], any::<u8>(), any_register()), 0..80),
         mixes_fours_in: bool,
         starting_cycle in 0..FRAME,
     ) {
@@ -194,7 +249,7 @@ proptest! {
             let held = vic.writes().iter().rev().take(3).nth(back).filter(|_| mixes_fours_in).map(|old| old.value);
             // Seven cycles take A for the new value, whatever it held.
             clock += if held.is_some() { 4 } else { distance + usize::from(mixes_fours_in && distance == 7) };
-            vic.write(clock / LINE as usize, clock % LINE as usize, VicRegister::new(register), held.unwrap_or(value));
+            vic.write(clock / LINE as usize, clock % LINE as usize, register, held.unwrap_or(value));
         }
         assert_replays(&vic, &program(&vic).unwrap(), starting_cycle);
     }
