@@ -5,6 +5,7 @@ mod module;
 mod patterns;
 mod recorded;
 mod s3m;
+mod trackers;
 mod unroll;
 
 use std::cell::Cell;

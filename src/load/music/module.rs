@@ -4,17 +4,15 @@ use std::io::Read;
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, ensure};
-use xmrs::prelude::{Amplification, Finetune, InstrumentType, Module, ModuleFormat, Volume};
+use xmrs::prelude::{Amplification, Module, ModuleFormat};
 use xmrsplayer::prelude::XmrsPlayer;
 
-use super::{CONVERT, ensure_fits, frames_wanted, patterns, s3m, skip_to, unroll};
+use super::{CONVERT, ensure_fits, frames_wanted, patterns, s3m, skip_to, trackers};
 use crate::math::Time;
 use crate::sound::{Recording, Song};
 
 const MOST_BYTES: u64 = 256 << 20;
 const RATE: NonZeroU32 = NonZeroU32::new(48_000).unwrap();
-/// xmrs tunes a MOD's lowest C to period 6,779, for concert pitch, where ProTracker has 6,848. In 1/256 semitone.
-const SHARPNESS: i32 = 45;
 
 pub fn play(file: impl Read, format: ModuleFormat, start: Time, end: Time) -> Result<Song> {
     let module = load(file, format)?;
@@ -35,38 +33,14 @@ fn load(file: impl Read, format: ModuleFormat) -> Result<Module> {
     file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "a module can have at most {} MB", MOST_BYTES >> 20);
     let (name, module) = match format {
-        ModuleFormat::Xm => ("XM", Module::load_xm(&bytes).ok().map(|module| as_in_its_tracker(module, &bytes))),
+        ModuleFormat::Xm => ("XM", trackers::fasttracker(&bytes)),
         ModuleFormat::S3m => ("S3M", s3m::load(&mut bytes)),
-        ModuleFormat::It => ("IT", Module::load_it(&bytes).ok()),
-        _ => {
-            unroll::limit(&mut bytes);
-            ("MOD", Module::load_mod(&bytes).ok().map(as_on_an_amiga))
-        }
+        ModuleFormat::It => ("IT", trackers::impulse_tracker(&bytes)),
+        _ => ("MOD", trackers::protracker(&mut bytes)),
     };
     module.with_context(|| {
         format!("it is cut short, or a kind of {name} that rasterline cannot read; if it plays elsewhere, {CONVERT}")
     })
-}
-
-fn as_on_an_amiga(mut module: Module) -> Module {
-    for instrument in &mut module.instrument {
-        let InstrumentType::Default(instrument) = &mut instrument.instr_type else { continue };
-        for sample in instrument.sample.iter_mut().flatten() {
-            let tuning = i32::from(sample.finetune.into_q15().raw() >> 7) - SHARPNESS;
-            sample.relative_pitch += (tuning / 256) as i8;
-            sample.finetune = Finetune::from_ratio(tuning % 256, 256);
-        }
-    }
-    // More channels share the same range, as in OpenMPT.
-    module.mix_volume = Volume::from_ratio(2, module.channel_defaults.len().clamp(2, 8) as i32);
-    module
-}
-
-/// FastTracker and its clones play a centered voice 3 dB louder than other trackers do, and xmrs splits the difference.
-fn as_in_its_tracker(module: Module, xm: &[u8]) -> Module {
-    let tracker = xm.get(38..).unwrap_or_default();
-    let is_loud = tracker.starts_with(b"FastTracker v2") || tracker.starts_with(b"MilkyTracker");
-    Module { mix_volume: Volume::from_ratio(if is_loud { 68 } else { 48 }, 128), ..module }
 }
 
 fn player(module: &Module) -> XmrsPlayer<'_> {

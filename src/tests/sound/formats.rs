@@ -19,6 +19,14 @@ fn millis(path: &Path) -> i64 {
     music::read(path, Time::ZERO, None).unwrap().recording.length().frame(1000)
 }
 
+/// A moment of a module's steady tone, after some of its bytes have been changed.
+fn patched(name: &str, changes: &[(usize, &[u8])]) -> Vec<[f32; 2]> {
+    let (mut bytes, path) = (fs::read(file(name)).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    changes.iter().for_each(|&(at, new)| bytes[at..][..new.len()].copy_from_slice(new));
+    fs::write(&path, &bytes).unwrap();
+    render(&play(path.path()), RATE, Time::from_seconds(1), Time::from_millis(300))
+}
+
 fn assert_tone(path: &Path, at_millis: i64, hertz: f64) {
     let frames = render(&play(path), RATE, Time::from_millis(at_millis), Time::from_millis(150));
     let cents = Spectrum::of(&frames, RATE).cents_from(hertz);
@@ -79,23 +87,38 @@ fn an_s3m_has_the_level_that_libopenmpt_gives_it_for_its_sound_card() {
     const GLOBAL_VOLUME: usize = 0x30;
     const MASTER_VOLUME: usize = 0x33;
     const CARD_ADDRESS: usize = 0x98;
-    let cases = [
-        ("mono", &[(MASTER_VOLUME, 0x30)][..], 0.1067),
-        ("no master volume", &[(MASTER_VOLUME, 0x80)], 0.1464),
-        ("a low one", &[(MASTER_VOLUME, 0x85)], 0.0488),
-        ("a high one", &[(MASTER_VOLUME, 0xf0)], 0.3415),
-        ("an Ultrasound", &[(MASTER_VOLUME, 0x70), (CARD_ADDRESS, 2)], 0.1464),
-        ("no global volume in version 3.01", &[(VERSION, 1), (GLOBAL_VOLUME, 0)], 0.1464),
-    ];
-    for (name, changes, amplitude) in cases {
-        let (mut bytes, path) = (fs::read(file("tone.s3m")).unwrap(), tempfile::NamedTempFile::new().unwrap());
-        changes.iter().for_each(|&(at, byte)| bytes[at] = byte);
-        fs::write(&path, &bytes).unwrap();
-        let frames = render(&play(path.path()), RATE, Time::from_seconds(1), Time::from_millis(300));
+    for (name, master_volume, more, amplitude) in [
+        ("mono", 0x30, &[][..], 0.1067),
+        ("no master volume", 0x80, &[], 0.1464),
+        ("a low one", 0x85, &[], 0.0488),
+        ("a high one", 0xf0, &[], 0.3415),
+        ("an Ultrasound", 0x70, &[(CARD_ADDRESS, &[2][..])], 0.1464),
+        ("no global volume in version 3.01", 0xb0, &[(VERSION, &[1]), (GLOBAL_VOLUME, &[0])], 0.1464),
+    ] {
+        let frames = patched("tone.s3m", &[&[(MASTER_VOLUME, &[master_volume][..])], more].concat());
         let level = decibels(Spectrum::of(&frames, RATE).amplitude(261.34) / amplitude);
         assert!(level.abs() < 0.2, "{name}: {level} dB");
         let is_centered = frames.iter().all(|[left, right]| (left - right).abs() < 0.002);
-        assert_eq!(is_centered, bytes[MASTER_VOLUME] < 0x80, "{name}");
+        assert_eq!(is_centered, master_volume < 0x80, "{name}");
+    }
+}
+
+#[test]
+fn a_module_from_modplug_is_as_quiet_as_libopenmpt_has_it() {
+    for (name, signature) in [("tone.it", (0x28, &[0x17, 2, 0, 2][..])), ("tone.xm", (38, b"FastTracker v 2.00  "))] {
+        let level = decibels(Spectrum::of(&patched(name, &[signature]), RATE).amplitude(261.34) / 0.0974);
+        assert!(level.abs() < 0.2, "{name}: {level} dB");
+    }
+}
+
+#[test]
+fn an_it_sample_of_any_rate_is_in_tune() {
+    let rate_at = 0x3c + memchr::memmem::find(&fs::read(file("tone.it")).unwrap(), b"IMPS").unwrap();
+    for rate in [6717_u32, 8363, 8500, 8600, 8860, 11_500, 16_500, 22_050, 44_100] {
+        let spectrum = Spectrum::of(&patched("tone.it", &[(rate_at, &rate.to_le_bytes())]), RATE);
+        // Its wave is 32 samples long.
+        let cents = spectrum.cents_from(f64::from(rate) / 32.0);
+        assert!(cents.abs() < 2.0, "{rate}: {cents} cents");
     }
 }
 

@@ -1,0 +1,91 @@
+//! Loading each tracker's modules at the pitch and level that they have there, where xmrs has others. The rules are the
+//! ones that OpenMPT follows. Scream Tracker has a [file of its own](super::s3m).
+
+use xmrs::prelude::{Finetune, Instrument, InstrumentType, Module, Sample, Volume};
+use xmrs::tracker::import::it::it_module::ItModule;
+use xmrs::tracker::import::raw::RawModule;
+
+use super::unroll;
+
+/// Tunings count in these parts of a semitone.
+const SEMITONE: i32 = 256;
+/// xmrs tunes a MOD's lowest C to period 6,779, for concert pitch, where ProTracker has 6,848.
+const MOD_SHARPNESS: i32 = 45;
+/// The rate at which xmrs plays an IT's middle C on a sample that is not tuned.
+const IT_RATE: f64 = 16_744.0;
+
+pub fn protracker(bytes: &mut [u8]) -> Option<Module> {
+    unroll::limit(bytes);
+    let mut module = Module::load_mod(bytes).ok()?;
+    for (_, sample) in module.instrument.iter_mut().flat_map(samples) {
+        let tuning = i32::from(sample.relative_pitch) * SEMITONE + i32::from(sample.finetune.into_q15().raw() >> 7);
+        tune(sample, tuning - MOD_SHARPNESS);
+    }
+    // More channels share the same range.
+    module.mix_volume = Volume::from_ratio(2, module.channel_defaults.len().clamp(2, 8) as i32);
+    Some(module)
+}
+
+/// FastTracker and its clones play a centered voice 3 dB louder than other trackers do, and xmrs splits the difference.
+pub fn fasttracker(bytes: &[u8]) -> Option<Module> {
+    const TRACKER_NAME: usize = 38;
+    const USUAL_VOLUME: i32 = 48;
+    let module = Module::load_xm(bytes).ok()?;
+    let is_from = |tracker: &str| bytes.get(TRACKER_NAME..).is_some_and(|name| name.starts_with(tracker.as_bytes()));
+    let mix_volume = if is_from("FastTracker v2") || is_from("MilkyTracker") {
+        Volume::from_ratio(68, 128)
+    } else if is_from("FastTracker v 2") {
+        // That space gives ModPlug away.
+        as_in_modplug(USUAL_VOLUME, &module)
+    } else {
+        Volume::from_ratio(USUAL_VOLUME, 128)
+    };
+    Some(Module { mix_volume, ..module })
+}
+
+pub fn impulse_tracker(bytes: &[u8]) -> Option<Module> {
+    const FLAGS: usize = 0x2c;
+    const HAS_INSTRUMENTS: u8 = 4;
+    const MIX_VOLUME: usize = 0x31;
+    /// Impulse Tracker notes here for how long it has run.
+    const STOPWATCH: std::ops::Range<usize> = 0x3c..0x40;
+    /// The versions of Impulse Tracker that ModPlug says that it is, and is compatible with.
+    const MODPLUG: [(u16, u16); 2] = [(0x217, 0x200), (0x214, 0x202)];
+
+    let file = ItModule::load(bytes).ok()?;
+    let (mut module, has_instruments) = (file.to_module(), bytes.get(FLAGS)? & HAS_INSTRUMENTS != 0);
+    // xmrs plays samples of low rates up to half a semitone flat.
+    for (number, instrument) in module.instrument.iter_mut().enumerate() {
+        for (slot, sample) in samples(instrument) {
+            let rate = file.raw_sample(if has_instruments { slot } else { number }).and_then(|raw| raw.sample_rate);
+            if let Some(rate) = rate.filter(|&rate| rate > 0) {
+                tune(sample, ((f64::from(rate) / IT_RATE).log2() * f64::from(12 * SEMITONE)).round() as i32);
+            }
+        }
+    }
+    let tracker = file.raw_tracker();
+    if MODPLUG.contains(&tracker.version.zip(tracker.compatible_with)?) && bytes.get(STOPWATCH)? == [0; 4] {
+        module.mix_volume = as_in_modplug(bytes[MIX_VOLUME].min(128).into(), &module);
+    }
+    Some(module)
+}
+
+/// ModPlug is quieter than other trackers at the same `volume`, of 128, and more so with each pair of channels.
+fn as_in_modplug(volume: i32, module: &Module) -> Volume {
+    const DIVISORS: [i32; 16] = [96, 96, 96, 112, 128, 136, 144, 152, 160, 164, 168, 172, 176, 180, 184, 188];
+    Volume::from_ratio(volume, 2 * DIVISORS[(module.get_num_channels() / 2).min(DIVISORS.len() - 1)])
+}
+
+/// An instrument's samples, each with its place among them.
+fn samples(instrument: &mut Instrument) -> impl Iterator<Item = (usize, &mut Sample)> {
+    let slots = match &mut instrument.instr_type {
+        InstrumentType::Default(instrument) => &mut instrument.sample[..],
+        _ => &mut [],
+    };
+    slots.iter_mut().enumerate().filter_map(|(slot, sample)| Some((slot, sample.as_mut()?)))
+}
+
+fn tune(sample: &mut Sample, tuning: i32) {
+    sample.relative_pitch = (tuning / SEMITONE).clamp(i8::MIN.into(), i8::MAX.into()) as i8;
+    sample.finetune = Finetune::from_ratio(tuning % SEMITONE, SEMITONE);
+}
