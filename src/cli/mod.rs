@@ -148,9 +148,10 @@ impl Args {
         Ok((origin + at, length.map(|length| origin + length)))
     }
 
-    /// An effect may take a while to unfold, and its X-ray should not open on a blank screen.
+    /// An effect may take a while to unfold, and neither its X-ray nor a loop of it should show a blank screen.
     fn opening_time(&self, show: &Show) -> Time {
-        let layers = show.parts()[0].layers.iter().filter(|_| self.xray && self.effect.is_some());
+        let skips_opening = self.effect.is_some() && (self.xray || self.looping && self.export.is_some());
+        let layers = show.parts()[0].layers.iter().filter(|_| skips_opening);
         layers.map(|layer| layer.effect().telling_time()).max().unwrap_or_default()
     }
 

@@ -140,6 +140,8 @@ pub struct Tunnel {
     sectors: AngleUnit,
     palettes: Crossfade<Tic80Color>,
     title: Vec<(usize, usize)>,
+    /// Whether its hoops keep the spacing that a loop needs.
+    is_looped: bool,
 }
 
 impl Tunnel {
@@ -158,6 +160,7 @@ impl Tunnel {
             },
             palettes: Crossfade::new(&options.palettes, Tic80::SWEETIE_16.map(Tic80Color::new)),
             title: letters.into_iter().map(|(x, y)| (left + x, TITLE_ROW + y)).collect(),
+            is_looped: false,
         }
     }
 
@@ -215,7 +218,12 @@ impl Effect for Tunnel {
     const TELLING_TIME: Time = Time::from_seconds(109);
 
     fn settings_at(&self, time: Time) -> Settings {
-        motion::repeating(time)
+        let settings = motion::repeating(time);
+        if self.is_looped { Settings { spacing: motion::LOOP_SPACING, ..settings } } else { settings }
+    }
+
+    fn repeating(&self, _: Time) -> Option<Self> {
+        Some(Self { is_looped: true, ..self.clone() })
     }
 
     fn insight(&self, _: &Settings, _: Trick) -> Insight {

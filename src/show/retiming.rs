@@ -6,6 +6,8 @@ use crate::math::{Angle, Fixed, Time};
 
 /// One over two pi. A sine of this height and a period of 1 is never steeper than 1.
 const TURNS_PER_RADIAN: Fixed = Fixed::ratio(113, 710);
+/// The turns after which a sine is faster than half of the time, and slower than the other half. A seam goes there.
+const AT_MIDDLING_SPEED: Fixed = Fixed::ratio(1, 8);
 
 /// Which instant of an effect's own motion one setting shows, at each instant of a loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +33,7 @@ impl Retiming {
         match self.way {
             WayBack::Around(span) => self.lap.start + into.scaled(span, length),
             WayBack::ToAndFro => {
-                let swing = Fixed::ONE + Angle::from_turns(into / length).sin();
+                let swing = Fixed::ONE + Angle::from_turns(into / length + AT_MIDDLING_SPEED).sin();
                 self.lap.start + length.times(swing * TURNS_PER_RADIAN)
             }
         }

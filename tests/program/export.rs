@@ -67,6 +67,26 @@ fn y4m_has_the_size_rate_and_length_that_were_asked_for() {
 }
 
 #[test]
+fn a_loop_has_evenly_spaced_frames_and_no_click() {
+    let folder = Folder::new();
+    // This is 30.7 frames long, and the ball turns steadily.
+    let stream = folder.run("--effect boing --loop --length 3.07 --size 160x90 --fps 10 --export -");
+    let frames: Vec<_> = split_header(&stream).1.chunks(6 + 160 * 135).collect();
+    let change = |frame: usize| -> u32 {
+        frames[frame].iter().zip(frames[(frame + 1) % frames.len()]).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+    };
+    let usual = (0..30).map(change).sum::<u32>() / 30;
+    assert!(frames.len() == 31 && change(30).abs_diff(usual) < usual / 8, "{} and {usual}", change(30));
+
+    folder.run("--effect boing --loop --at 1.3 --length 1.1 --export a.wav");
+    let samples: Vec<i16> =
+        hound::WavReader::open(folder.path("a.wav")).unwrap().into_samples().map(Result::unwrap).collect();
+    let loudest = |samples: &[i16]| samples.iter().map(|sample| sample.unsigned_abs()).max().unwrap();
+    let [first, last] = [&samples[..2], &samples[samples.len() - 2..]].map(loudest);
+    assert!(first + last == 0 && loudest(&samples[400..2000]) > 500);
+}
+
+#[test]
 fn two_ranges_end_to_end_equal_the_whole() {
     let folder = Folder::new();
     let frames =

@@ -43,6 +43,9 @@ const REPEAT: Fixed = Fixed::int(200);
 /// The ticks that the swings then take to glide from the course that they were on to their earlier one.
 const GLIDE: i32 = 24;
 
+/// A spacing that divides the texture's period, so that wall and hoops come around together in a short loop.
+pub const LOOP_SPACING: Fixed = Fixed::int(4);
+
 impl Swing {
     fn at(&self, t: Fixed) -> Fixed {
         self.middle - Angle::from_radians(t / self.ticks_per_radian).sin() * self.height

@@ -9,10 +9,11 @@ use super::{Workshop, alone, built_in, render};
 use crate::load::{Catalog, Recipe, Source};
 use crate::looping;
 use crate::math::Time;
+use crate::palette::Rgba;
 use crate::render::Renderer;
 use crate::show::Show;
 
-const SIZE: UVec2 = UVec2::new(320, 180);
+const SIZE: UVec2 = UVec2::new(160, 90);
 const FRAME: Time = Time::of_frame(1, 25);
 /// The frames on each side of a seam that its step is compared with.
 const NEIGHBORS: i64 = 12;
@@ -21,16 +22,21 @@ fn millis(range: Range<i64>) -> Range<Time> {
     Time::from_millis(range.start)..Time::from_millis(range.end)
 }
 
-/// How much the picture changes at a loop's seam, and the most that it does in any step near there.
-fn steps(show: &Show, lap: &Range<Time>) -> (u64, u64) {
+/// How much the picture changes from each of these instants to the next.
+fn changes(show: &Show, times: impl Iterator<Item = Time>) -> Vec<u64> {
     let mut renderer = Renderer::default();
-    let times = (-NEIGHBORS..NEIGHBORS).map(|frame| if frame < 0 { lap.end } else { lap.start } + FRAME * frame);
     let frames: Vec<_> = times.map(|time| render(&mut renderer, show, time, SIZE)).collect();
-    let change = |pair: &[Vec<crate::palette::Rgba>]| -> u64 {
+    let change = |pair: &[Vec<Rgba>]| {
         let [before, after] = [0, 1].map(|frame| pair[frame].iter().flat_map(|pixel| pixel.0));
         before.zip(after).map(|(before, after)| u64::from(before.abs_diff(after))).sum()
     };
-    let mut changes: Vec<_> = frames.windows(2).map(change).collect();
+    frames.windows(2).map(change).collect()
+}
+
+/// How much the picture changes at a loop's seam, and the most that it does in any step near there.
+fn steps(show: &Show, lap: &Range<Time>) -> (u64, u64) {
+    let times = (-NEIGHBORS..NEIGHBORS).map(|frame| if frame < 0 { lap.end } else { lap.start } + FRAME * frame);
+    let mut changes = changes(show, times);
     (changes.remove(NEIGHBORS as usize - 1), changes.into_iter().max().unwrap())
 }
 
@@ -95,7 +101,10 @@ fn any_stretch_of_the_show_loops() {
     let across_parts = [20_000..45_000, 100_100..190_000].map(millis);
     for lap in [parts, across_parts.to_vec()].concat() {
         let mut show = built_in(Source::Main);
+        // A part may begin with a flash or a cut of its own.
+        let own = changes(&show, [lap.start - FRAME, lap.start].into_iter())[0];
         looping::close(&mut show, lap.clone());
-        assert_seamless(&show, &lap, show.part_at(lap.start).name());
+        let (seam, most) = steps(&show, &lap);
+        assert!(seam <= own + most, "{}: {seam}, {own}, {most}", show.part_at(lap.start).name());
     }
 }
