@@ -19,6 +19,7 @@
 //! steps of two lines. `warp`, text in whole words and the [`poster`] are ours too.
 
 mod deal;
+mod formula;
 mod lesson;
 mod poster;
 mod text;
@@ -319,6 +320,9 @@ impl Effect for Plasma {
     }
 
     fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
-        lesson::explain(self, settings, extent, pixel, formula)
+        match extent {
+            Extent::Whole(trick) => formula::explain(self, &self.text, settings, trick, pixel, formula),
+            Extent::Step(step) => lesson::explain(step, settings, pixel, formula),
+        }
     }
 }

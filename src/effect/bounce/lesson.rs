@@ -58,14 +58,18 @@ pub const STEPS: [Step; 5] = [
 pub fn settings(ball: &Bounce, step: usize, time: Time) -> Settings {
     let (seconds, usual) = (time.seconds(), ball.settings_at(Time::ZERO));
     let still = Settings { distance: Fixed::ONE, squash: Fixed::ZERO, camera: Fixed::ZERO, ..usual };
-    let jumping =
-        Settings { bounce: BOUNCE.wrap(seconds / 3), squash: Fixed::ONE, distance: Fixed::ratio(3, 2), ..usual };
     match step {
         FRAMES => Settings { roll: ROLL.wrap(seconds / 4), ..still },
         SIZES => Settings { distance: Fixed::int(3).lerp(Fixed::ratio(6, 5), (seconds / 10).zigzag()), ..still },
-        SQUASH => Settings { height: Fixed::ONE, ..jumping },
+        SQUASH => {
+            let squash = Fixed::ONE.lerp(Fixed::ratio(1, 4), (seconds / 6).zigzag());
+            Settings { squash, distance: Fixed::ratio(5, 4), height: Fixed::HALF, ..still }
+        }
         FLOOR => Settings { travel: TRAVEL.wrap(seconds), squash: Fixed::ZERO, x: Fixed::int(2), ..usual },
-        _ => Settings { mirror: Fixed::ratio(3, 4), height: Fixed::HALF, camera: Fixed::ZERO, ..jumping },
+        _ => {
+            let (bounce, distance) = (BOUNCE.wrap(seconds / 3), Fixed::ratio(3, 2));
+            Settings { bounce, distance, mirror: Fixed::ratio(3, 4), height: Fixed::HALF, ..still }
+        }
     }
 }
 

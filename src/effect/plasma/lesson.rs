@@ -1,16 +1,12 @@
-//! The plasma in steps, and one of its pixels as a formula. The steps always build the original's routine, with their
-//! own text and colors.
+//! The plasma in steps. They always build the original's routine, with their own text and colors.
 
 use std::sync::LazyLock;
 
-use super::poster::{self, Addition};
-use super::{
-    CELL_LINES, CharacterSet, DITHER_STEPS, Deal, HALF_CELL_LINES, LEVELS, LOWER_HALVES, PAIRS, Plasma, ROWS,
-    STEPS_ACROSS, STEPS_DOWN, Settings, TextStyle, character_set, color_place, dither, draw_original, threshold,
-};
-use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
-use crate::machine::vic20::{self, CELL_PAIRS, CELL_WIDTH, Cell, Colors, Vic20};
-use crate::math::{Fixed, Time, sine_table};
+use super::formula::{self, Sine, pair_at};
+use super::{CELL_LINES, CharacterSet, Deal, Plasma, ROWS, Settings, TextStyle, draw_original};
+use crate::effect::{Dial, Effect, Exhibit, Formula, Step, Trick};
+use crate::machine::vic20::{CELL_PAIRS, CELL_WIDTH, Cell, Colors, Vic20};
+use crate::math::{Fixed, Time};
 use crate::palette::{VicColor, VicLowColor};
 
 const COLUMN_SINE: usize = 0;
@@ -125,156 +121,17 @@ pub fn draw(step: usize, settings: &Settings, vic: &mut Vic20) {
     }
 }
 
-pub fn explain(
-    plasma: &Plasma,
-    settings: &Settings,
-    extent: Extent,
-    [x, y]: [usize; 2],
-    formula: &mut Formula,
-) -> Option<u8> {
-    // The last line is always border.
-    if x >= vic20::WIDTH || y >= vic20::LINES - 1 {
-        return None;
+pub fn explain(step: usize, settings: &Settings, [x, y]: [usize; 2], formula: &mut Formula) -> Option<u8> {
+    let settings = &reached(settings, step);
+    if step >= DITHERS {
+        let text = if step == LOST_BIT { &ORIGINAL.text[..] } else { &[] };
+        return formula::explain(&ORIGINAL, text, settings, Trick::On, [x, y], formula);
     }
-    let (plasma, step, trick, settings) = match extent {
-        Extent::Whole(trick) => (plasma, LOST_BIT, trick, settings),
-        Extent::Step(step) => (&*ORIGINAL, step, Trick::On, &reached(settings, step)),
-    };
-    let poster = plasma.poster.as_ref();
-    let (cell_lines, risen) =
-        if poster.is_some() { (poster::CELL_LINES, 0) } else { (CELL_LINES, settings.risen_lines()) };
-    let (column, row, line) = (x / CELL_WIDTH, (y + risen) / cell_lines, (y + risen) % cell_lines);
-    let top = y as i64 - line as i64;
-
-    let is_alone = step < SUM;
+    let (is_alone, line) = (step != SUM, y % CELL_LINES);
     let a = if step == ROW_SINE { 0 } else { Sine::across(settings, x - x % CELL_WIDTH).explain(is_alone, formula) };
-    let b = if step == COLUMN_SINE { 0 } else { Sine::down(settings, top).explain(is_alone, formula) };
-    if step < DITHERS {
-        if step == SUM {
-            formula.add("level", "a + b", format_args!("{a} + {b} = {}", a + b));
-        }
-        return Some(GAUGE_COLORS.color_of(pair_at(gauge(a + b, line), x)).number());
+    let b = if step == COLUMN_SINE { 0 } else { Sine::down(settings, (y - line) as i64).explain(is_alone, formula) };
+    if step == SUM {
+        formula.add("level", "a + b", format_args!("{a} + {b} = {}", a + b));
     }
-
-    let deal = Deal::of(&plasma.colors, settings);
-    let base = deal.base_level;
-    let addition = poster.map(|poster| poster.addition(settings, [x, y], a + b + base));
-    let level = if let Some(Addition { ring, .. }) = addition {
-        let level = (a + b + base + ring) % LEVELS;
-        let numbers = format_args!("({a} + {b} + {base} + {ring}) mod {LEVELS} = {level}");
-        formula.add("level", "(a + b + flow + rings) mod 32", numbers);
-        level
-    } else {
-        let (level, set) =
-            ((a + b + base) % LEVELS, character_set(b, settings.row_level(top + HALF_CELL_LINES as i64)));
-        formula.add("level", "(a + b + flow) mod 32", format_args!("({a} + {b} + {base}) mod {LEVELS} = {level}"));
-        let rules = [
-            "level, as both halves are alike",
-            "level + 32, as its lower half is 1 more",
-            "level + 64, as its lower half is 1 less",
-        ];
-        formula.add("code", rules[set], level + set * LEVELS);
-        if line < HALF_CELL_LINES { level } else { (level + LOWER_HALVES[set]) % LEVELS }
-    };
-
-    let color = match addition {
-        Some(Addition { stencil: Some((bits, color)), .. }) => {
-            explain_hires(bits, x, [deal.shared.background, color.into()], formula)
-        }
-        Some(Addition { dot, .. }) if pair_at(dot, x) == 0 => {
-            formula.add("color", "the background, outside the dot", deal.shared.background.name());
-            deal.shared.background
-        }
-        None if step == LOST_BIT && settings.letters(&plasma.text, row) >> column & 1 != 0 => {
-            explain_hires(dither(level, line, trick), x, [VicColor::BLACK, deal.shared.background], formula)
-        }
-        _ => explain_dither(level, [x % CELL_WIDTH / 2, line], trick, &deal, formula),
-    };
-    Some(color.number())
-}
-
-/// One of the two sines, where a cell begins.
-struct Sine<'a> {
-    settings: &'a Settings,
-    phase: Fixed,
-    waves: Fixed,
-    /// In pixels, and as many as the screen has that way.
-    edge: [i64; 2],
-    /// The name and the rule of its line in a formula, and of the line for its place.
-    lines: [[&'static str; 2]; 2],
-}
-
-impl<'a> Sine<'a> {
-    fn across(settings: &'a Settings, left: usize) -> Self {
-        let lines = [["a", "swell × wave(across + columns × x)"], ["x", "the cell's left edge / 224 - 0.5"]];
-        Self {
-            settings,
-            phase: settings.across,
-            waves: settings.columns,
-            edge: [left as i64, vic20::WIDTH as i64],
-            lines,
-        }
-    }
-
-    fn down(settings: &'a Settings, top: i64) -> Self {
-        let lines = [["b", "swell × wave(down + rows × y)"], ["y", "the cell's top edge / 284 - 0.5"]];
-        Self { settings, phase: settings.down, waves: settings.rows, edge: [top, vic20::LINES as i64], lines }
-    }
-
-    /// Returns its levels. When it `is_alone`, there is room for what they are made of.
-    fn explain(self, is_alone: bool, formula: &mut Formula) -> usize {
-        let Self { settings, phase, waves, edge: [edge, span], lines: [[name, rule], [place_name, place_rule]] } = self;
-        let (place, swell) = (Fixed::ratio(edge, span), settings.swell);
-        let (level, from_middle, phase) =
-            (settings.sine(phase, waves, place), settings.warped(phase, place), phase.fract());
-        if is_alone {
-            let (turns, wave) = (phase + waves * from_middle, sine_table::wave(phase + waves * from_middle));
-            formula.add(place_name, place_rule, format_args!("{edge} / {span} - 0.5 = {from_middle:.2}"));
-            formula.add(
-                "wave(t)",
-                "(1 + sin(6.28 × t)) / 2",
-                format_args!("(1 + sin(6.28 × {turns:.2})) / 2 = {wave:.2}"),
-            );
-        }
-        formula.add(
-            name,
-            rule,
-            format_args!("{swell:.1} × wave({phase:.2} + {waves:.2} × {from_middle:.2}) = {level}"),
-        );
-        level
-    }
-}
-
-/// The two bits of a character's line that a multicolor cell shows at `x`.
-fn pair_at(bits: u8, x: usize) -> u8 {
-    bits >> (CELL_WIDTH - 2 - x % CELL_WIDTH / 2 * 2) & 0b11
-}
-
-fn explain_dither(
-    level: usize,
-    [pair, line]: [usize; 2],
-    trick: Trick,
-    deal: &Deal,
-    formula: &mut Formula,
-) -> VicColor {
-    let threshold = threshold(pair, line, trick);
-    if trick == Trick::On {
-        let numbers =
-            format_args!("({STEPS_DOWN} × {line} + {STEPS_ACROSS} × {pair}) mod {DITHER_STEPS} = {threshold}");
-        formula.add("threshold", "(3 × line + 4 × pair) mod 8", numbers);
-    }
-    let (place, rest) = (color_place(level, threshold), level % DITHER_STEPS);
-    let color = deal.color_of(PAIRS[place]);
-    let numbers = format_args!("floor({level} / 8) + ({rest} > {threshold}) = {place}, {}", color.name());
-    formula.add("color", "floor(level / 8) + (level mod 8 > threshold)", numbers);
-    color
-}
-
-fn explain_hires(bits: u8, x: usize, colors: [VicColor; 2], formula: &mut Formula) -> VicColor {
-    let place = CELL_WIDTH - 1 - x % CELL_WIDTH;
-    let bit = bits >> place & 1;
-    let color = colors[usize::from(bit)];
-    let numbers = format_args!("bit {place} of {bits:08b} = {bit}, {}", color.name());
-    formula.add("color", "one bit, as this cell is not multicolor", numbers);
-    color
+    formula::is_in_cells([x, y]).then(|| GAUGE_COLORS.color_of(pair_at(gauge(a + b, line), x)).number())
 }

@@ -20,6 +20,9 @@ const AND: usize = 2;
 const SHADING: usize = 3;
 const SECOND_LAYER: usize = 4;
 
+/// While one side of the AND stands at this, the other comes through as it is.
+const BOTH_BITS: i32 = 0b11;
+
 static CORDA: LazyLock<Tunnel> = LazyLock::new(|| Tunnel::new(Options::default()));
 
 /// After 8 of either, the picture is the same again.
@@ -76,9 +79,8 @@ pub fn settings(time: Time) -> Settings {
 fn reached(settings: &Settings, step: usize) -> Settings {
     let &Settings { spin, depth, center_x, center_y, glow, swirl, spacing, .. } = settings;
     Settings {
-        // Where one side of the AND stands at 3, the other comes through as it is.
-        spin: if step == DISTANCE { Fixed::int(-3) } else { spin },
-        depth: if step == ANGLE { Fixed::int(3) } else { depth },
+        spin: if step == DISTANCE { Fixed::int(-BOTH_BITS) } else { spin },
+        depth: if step == ANGLE { Fixed::int(BOTH_BITS) } else { depth },
         center_x,
         center_y,
         glow: if step >= SHADING { glow } else { Fixed::ONE },
@@ -127,9 +129,9 @@ pub fn explain(step: usize, settings: &Settings, pixel: [usize; 2], formula: &mu
     if step != ANGLE {
         reading.write_radius(formula);
     }
-    let sector = if step == DISTANCE { 3 } else { reading.write_sector(formula).floor() };
-    let ring = if step == ANGLE { 3 } else { reading.write_ring(formula).floor() };
-    let color = sector & ring & 3;
+    let sector = if step == DISTANCE { BOTH_BITS } else { reading.write_sector(formula).floor() };
+    let ring = if step == ANGLE { BOTH_BITS } else { reading.write_ring(formula).floor() };
+    let color = sector & ring & BOTH_BITS;
     match step {
         ANGLE => formula.add("color", "floor(sector) & 3", format_args!("{sector} & 3 = {color}")),
         DISTANCE => formula.add("color", "floor(ring) & 3", format_args!("{ring} & 3 = {color}")),
