@@ -130,7 +130,7 @@ pub struct Args {
     /// The song's tempo, from 30 to 300, if the wrong one is found
     #[arg(long, value_name = "BPM", help_heading = YOURS, allow_negative_numbers = true, value_parser = parse_tempo)]
     pub tempo: Option<Tempo>,
-    /// Change a setting or an option, as in bend=1.5 or tunnel.glow=2; may be repeated
+    /// Change a setting or an option, as in bend=1.5 or tube.glow=2; may be repeated
     #[arg(long, value_name = "[EFFECT.]NAME=VALUE", help_heading = YOURS, conflicts_with = "unpack")]
     pub set: Vec<Assignment>,
     /// Write the built-in show, or the intro, as DIR/show.toml and its assets; of a packed program, its files

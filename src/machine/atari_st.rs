@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use bank::{FrameBank, Group};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x32, u8x64};
+use fearless_simd::{dispatch, u8x64};
 
 use super::{Breach, Frame, Machine, Model};
 use crate::math::simd;
@@ -117,7 +117,7 @@ impl Machine for AtariSt {
         dispatch!(simd::level(), simd => {
             for ((indices, row_palette), row) in frame.rows_mut().zip(self.screen()) {
                 *row_palette = palette;
-                shift_out(simd, row, indices);
+                Group::shift_out(simd, row, indices);
             }
         });
     }
@@ -127,22 +127,6 @@ impl Machine for AtariSt {
             ..=Self::BANK_BYTES => Ok(()),
             bytes => Err(Breach(format!("the frames take {bytes} bytes, and a 1 MB ST has {} free", Self::BANK_BYTES))),
         }
-    }
-}
-
-/// The Shifter's work: a bit from each plane makes a pixel.
-#[inline(always)]
-fn shift_out<S: Simd>(simd: S, row: &PlanarRow, indices: &mut [u8]) {
-    let byte_of_pixel = u8x32::from_fn(simd, |x| (x / Group::WIDTH * size_of::<Group>() + x / 8 % 2) as u8);
-    let bit_of_pixel = u8x32::from_fn(simd, |x| 0x80 >> (x % 8));
-    for (&pair, indices) in row.as_chunks::<2>().0.iter().zip(indices.as_chunks_mut().0) {
-        let words = u8x32::block_splat(u8x16::load_array(simd, bytemuck::cast(pair)));
-        let mut pixels = u8x32::splat(simd, 0);
-        for plane in (0..4).rev() {
-            let bits = words.swizzle_dyn_within_blocks(byte_of_pixel + 2 * plane) & bit_of_pixel;
-            pixels = pixels + pixels + bits.min(1);
-        }
-        pixels.store_array(indices);
     }
 }
 

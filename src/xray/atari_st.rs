@@ -1,5 +1,6 @@
 //! The Atari ST's inspector: the frames in memory, and the palette's ramps.
 
+use fearless_simd::dispatch;
 use glam::{IVec2, UVec2};
 
 use super::Subject;
@@ -7,14 +8,17 @@ use super::colors::{self, Lens};
 use super::layout::{Grid, LINE};
 use super::page::{FAINT, NIGHT, Page, SIGNAL, WELL};
 use crate::effect::{Excerpt, Exhibit};
-use crate::machine::atari_st::FrameBank;
+use crate::machine::atari_st::{FrameBank, Group};
 use crate::machine::{AtariSt, Model, Palette};
+use crate::math::simd;
 use crate::monitor::{ACCENT, PAPER, Rect};
 use crate::palette::StColor;
 
 const MAP_HEIGHT: i32 = 8;
 /// More would be too small to tell apart, and no more than this fit in memory at the screen's height.
 const MOST_FRAMES: usize = 32;
+/// As much of a picture as its thumbnail shows: four screens across.
+const WIDEST: usize = 4 * AtariSt::WIDTH;
 /// Around a thumbnail.
 const GAP: IVec2 = IVec2::new(3, 3);
 
@@ -44,8 +48,11 @@ fn frames(page: &mut Page, room: Rect, bank: &FrameBank, shown: Excerpt, palette
     let shape = IVec2::new((Model::AtariSt.pixel_aspect() * bank.width() as i32).round(), bank.height() as i32);
     let grid = Grid::new(room.size, count, shape, GAP);
     let (corner, size) = (room.corner + (room.size - grid.size) / 2, grid.cell);
-    let step = (bank.width() / size.x.max(1) as usize).max(if bank.width() < AtariSt::WIDTH { 1 } else { 2 });
-    let samples = UVec2::new((bank.width() / step) as u32, bank.height().div_ceil(step) as u32);
+    let width = bank.width().min(WIDEST);
+    let step = (width / size.x.max(1) as usize).max(if width < AtariSt::WIDTH { 1 } else { 2 });
+    let samples = UVec2::new((width / step) as u32, bank.height().div_ceil(step) as u32);
+    let dimmed = Palette { guns: palette.guns.map(|gun| gun.map(|level| level / 8 * 5)), ..*palette };
+    let mut indices = [0; WIDEST];
     for frame in 0..count {
         let place = grid.place(corner, frame);
         let is_shown = frame as usize == shown.frame;
@@ -56,17 +63,9 @@ fn frames(page: &mut Page, room: Rect, bank: &FrameBank, shown: Excerpt, palette
         for y in 0..samples.y as usize {
             // The rows that are on screen keep their full light.
             let is_lit = is_shown && (shown.top..shown.top + AtariSt::HEIGHT).contains(&(y * step));
-            let palette = Palette {
-                guns: palette.guns.map(|gun| gun.map(|level| if is_lit { level } else { level / 8 * 5 })),
-                ..*palette
-            };
-            let mut indices = [0; AtariSt::WIDTH];
-            let indices = &mut indices[..samples.x as usize];
-            indices
-                .iter_mut()
-                .enumerate()
-                .for_each(|(x, index)| *index = bank.pixel(frame as usize, x * step, y * step));
-            palette.resolve(indices, thumbnail.row_mut(y));
+            dispatch!(simd::level(), simd => Group::shift_out(simd, bank.row(frame as usize, y * step), &mut indices));
+            (0..samples.x as usize).for_each(|x| indices[x] = indices[x * step]);
+            if is_lit { palette } else { &dimmed }.resolve(&indices[..samples.x as usize], thumbnail.row_mut(y));
         }
     }
 }

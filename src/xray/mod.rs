@@ -49,8 +49,6 @@ use crate::render::View;
 use crate::show::Show;
 use crate::sound::Scopes;
 
-/// Between what a step shows of the machine, and its formula.
-const GAP: i32 = 4;
 /// How dark the rows are that the slow beam has not come to.
 const UNPAINTED: Fixed = Fixed::ratio(15, 16);
 
@@ -116,37 +114,31 @@ impl Xray {
         page.begin(study.pointer);
         let mut room = PANEL;
         header(page, room.take_top(LINE + 5), model, study.probe.cost);
-        let mut lens = None;
-        if study.shows_knobs() {
+        let lens = if study.shows_knobs() {
             lesson::tabs(page, &study);
             knobs::draw(page, room, &study, &rows, breach);
+            None
         } else if study.step.is_some() {
             lesson::tabs(page, &study);
             lesson::tell(page, &study, &rows, breach);
-            let is_short = subject.exhibit == Some(Exhibit::Colors) && model != Model::Amiga;
-            let height = if is_short { colors::HEIGHT_WITH_LEVELS } else { room.size.y - pixel::HEIGHT - GAP };
-            lens = inspect(page, room.take_top(height), rack, &subject);
-            room.take_top(GAP);
-            if let Some(formula) = pixel::formula(&study, &subject) {
-                pixel::work_out(page, room, &formula, &subject);
-            }
+            exhibit(page, room, &study, rack, &subject)
         } else {
-            if study.is_pointed_at(study.focus.stage)
-                && let Some(formula) = pixel::formula(&study, &subject)
-            {
+            let is_asked = study.is_pointed_at(study.focus.stage) && breach.is_none();
+            if is_asked && let Some(formula) = pixel::formula(&study, &subject) {
                 pixel::sum_up(page, &formula, &subject);
             } else {
                 lesson::tabs(page, &study);
                 lesson::tell(page, &study, &rows, breach);
             }
-            lens = inspect(page, room.take_top(room.size.y - voices::HEIGHT), rack, &subject);
+            let body = room.take_top(room.size.y - voices::HEIGHT);
             if let Some(song) = show.song() {
                 hits::draw(page, room, song, &study.moment);
             } else {
                 show.soundtrack().scopes(model, time, &mut self.scopes);
                 voices::draw(page, room, model, &self.scopes);
             }
-        }
+            inspect(page, body, rack, &subject)
+        };
         buttons::draw(page, &study);
         let Study { focus, zoom, probe: Probe { is_painting, .. }, .. } = study;
         page.frame(focus.stage, FAINT);
@@ -175,6 +167,19 @@ fn run(study: &Study, rack: &mut Rack) {
     for other in focus.screens.iter().filter(|other| other.model != focus.spot.model) {
         part.run(other.model, moment, Trick::On, rack);
     }
+}
+
+/// The panel of a step: the part of the machine that it is about, and under that its formula.
+fn exhibit(page: &mut Page, mut room: Rect, study: &Study, rack: &Rack, subject: &Subject) -> Option<colors::Lens> {
+    const GAP: i32 = 4;
+    // The Amiga's colors come with a chart of their own.
+    let is_short = subject.exhibit == Some(Exhibit::Colors) && subject.frame.model() != Model::Amiga;
+    let body = room.take_top(if is_short { colors::HEIGHT_WITH_LEVELS } else { room.size.y - pixel::HEIGHT - GAP });
+    room.take_top(GAP);
+    if let Some(formula) = pixel::formula(study, subject) {
+        pixel::work_out(page, room, &formula, subject);
+    }
+    inspect(page, body, rack, subject)
 }
 
 /// Shows what a machine holds, and returns the lens for whatever is pointed at there.

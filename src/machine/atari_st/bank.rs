@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64, u64x4};
+use fearless_simd::{u8x16, u8x32, u8x64, u64x4};
 
 use crate::machine::planar::{BLOCK, plane_bits};
 
@@ -27,6 +27,25 @@ impl Group {
 
     fn pixel(self, x: usize) -> u8 {
         (0..4).map(|plane| (self.0[plane][x / 8] >> (7 - x % 8) & 1) << plane).sum()
+    }
+
+    /// The Shifter's work: a bit from each plane makes a pixel. It fills each whole 32 of the `indices` that `row` has
+    /// a group for.
+    #[inline(always)]
+    pub(crate) fn shift_out<S: Simd>(simd: S, row: &[Self], indices: &mut [u8]) {
+        let byte_of_pixel = u8x32::from_fn(simd, |x| (x / Self::WIDTH * size_of::<Self>() + x / 8 % 2) as u8);
+        let bit_of_pixel = u8x32::from_fn(simd, |x| 0x80 >> (x % 8));
+        let (pairs, rest) = row.as_chunks::<2>();
+        let pairs = pairs.iter().copied().chain(rest.iter().map(|&last| [last; 2]));
+        for (pair, indices) in pairs.zip(indices.as_chunks_mut().0) {
+            let words = u8x32::block_splat(u8x16::load_array(simd, bytemuck::cast(pair)));
+            let mut pixels = u8x32::splat(simd, 0);
+            for plane in (0..4).rev() {
+                let bits = words.swizzle_dyn_within_blocks(byte_of_pixel + 2 * plane) & bit_of_pixel;
+                pixels = pixels + pixels + bits.min(1);
+            }
+            pixels.store_array(indices);
+        }
     }
 
     /// Fills a row 64 pixels at a time from `pixels(n)`, the indices of the nth 64.

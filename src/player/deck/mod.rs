@@ -80,7 +80,7 @@ impl Deck {
     }
 
     pub fn shows_cursor(&self, now: Instant) -> bool {
-        self.view.xray.is_some() || self.overlay.shows_bar(now)
+        self.view.xray.is_some() || self.drag.is_some() || self.overlay.shows_bar(now)
     }
 
     /// Has the next frame drawn even if nothing moves.

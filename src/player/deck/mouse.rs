@@ -58,7 +58,7 @@ impl Deck {
     /// Presses the mouse button. Returns whether that was anything but a click on the picture.
     pub fn press(&mut self, now: Instant) -> bool {
         self.release();
-        let Some(pointer) = self.pointer else { return false };
+        let Some(pointer) = self.pointer else { return self.view.xray.is_some() };
         self.drawn = None;
         if self.is_on_bar(now) {
             self.drag = Some(Drag::Bar { was_paused: self.transport.is_paused() });
