@@ -38,6 +38,12 @@ impl Bitmap {
         &mut self.pixels[y * self.width..][..self.width]
     }
 
+    /// A larger copy with a rim of `ink` around its shapes, a row high and `reach` pixels wide.
+    pub fn rimmed(&self, ink: u8, reach: usize) -> Self {
+        let padded = |x: usize, y: usize| self.get(x.wrapping_sub(reach), y.wrapping_sub(1));
+        super::outline::surround(&Self::from_fn(self.width + 2 * reach, self.height + 2, padded), ink, reach, 0)
+    }
+
     /// The pixel at (x, y), or 0 outside the bitmap.
     pub fn get(&self, x: usize, y: usize) -> u8 {
         if x < self.width && y < self.height { self.pixels[y * self.width + x] } else { 0 }

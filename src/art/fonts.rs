@@ -59,8 +59,12 @@ fn scroll_glyph(letter: &Outline) -> Bitmap {
     let (min, max) = letter.bounds();
     let width = if max.x == 0 { SPACE } else { max.x - min.x + 3 };
     let edges = letter.edges(|at| IVec2::new(at.x - min.x + 1, 5 + outline::row_of(at.y, 17)) * SUBPIXELS);
-    let shape = outline::fill(&edges, width as usize, SCROLL_ROWS);
-    let lit = Bitmap::from_fn(shape.width(), SCROLL_ROWS, |x, y| match shape.get(x, y) {
+    outlined(&outline::fill(&edges, width as usize, SCROLL_ROWS))
+}
+
+/// Lights the upper left edges of a shape that leaves its first row and column free, and gives it outline and shadow.
+pub(super) fn outlined(shape: &Bitmap) -> Bitmap {
+    let lit = Bitmap::from_fn(shape.width(), shape.height(), |x, y| match shape.get(x, y) {
         0 => 0,
         _ if shape.get(x, y - 1) & shape.get(x - 1, y) == 0 => HIGHLIGHT,
         _ => FACE,

@@ -9,8 +9,10 @@ mod outline;
 mod picture;
 mod sheet;
 mod spelling;
+mod typeface;
 
 pub use bitmap::Bitmap;
 pub use font::Font;
-pub use picture::{AmigaPicture, CycleRange, VicLine, VicPicture};
+pub use picture::{AmigaBrush, AmigaCard, AmigaPicture, CycleRange, VicLine, VicPicture};
 pub use spelling::{Spelling, stand_in};
+pub use typeface::{Cut, Typeface, needs_shaping};

@@ -122,25 +122,42 @@ pub(super) fn row_of(y: i32, rows: i32) -> i32 {
     if y <= CAP_HEIGHT / 2 { from_edge(y) } else { rows - from_edge(CAP_HEIGHT - y) }
 }
 
-/// Ink 1 wherever a pixel's center is inside the edges.
+/// How an outline tells its holes.
+#[derive(Clone, Copy)]
+pub(super) enum Winding {
+    /// They lie inside another contour, as in our alphabet.
+    EvenOdd,
+    /// They run the other way round, as in font files, whose contours may overlap.
+    NonZero,
+}
+
+/// Ink 1 wherever a pixel's center is inside the edges of our alphabet.
 pub(super) fn fill(edges: &[Edge], width: usize, height: usize) -> Bitmap {
+    fill_by(Winding::EvenOdd, edges, width, height)
+}
+
+/// The same for any outline.
+pub(super) fn fill_by(winding: Winding, edges: &[Edge], width: usize, height: usize) -> Bitmap {
     let first_center_from = |subpixels: i32| (subpixels + SUBPIXELS / 2 - 1).div_euclid(SUBPIXELS).max(0);
-    // As the Amiga's blitter fills: mark where each row crosses an edge, then carry the parity along the row.
+    // As the Amiga's blitter fills: mark where each row crosses an edge, then carry the count along the row.
     let mut shape = Bitmap::from_fn(width, height, |_, _| 0);
     for &[from, to] in edges {
         for y in first_center_from(from.y.min(to.y))..first_center_from(from.y.max(to.y)).min(height as i32) {
             let (down, along) = (i64::from(y * SUBPIXELS + SUBPIXELS / 2 - from.y), (to - from).as_i64vec2());
             let x = first_center_from(from.x + (down * along.x / along.y) as i32);
             if let Some(crossing) = shape.row_mut(y as usize).get_mut(x as usize) {
-                *crossing ^= 1;
+                *crossing = crossing.wrapping_add_signed(along.y.signum() as i8);
             }
         }
     }
     for y in 0..height {
-        let mut inside = 0;
+        let mut turns = 0_u8;
         for pixel in shape.row_mut(y) {
-            inside ^= *pixel;
-            *pixel = inside;
+            turns = turns.wrapping_add(*pixel);
+            *pixel = match winding {
+                Winding::EvenOdd => turns % 2,
+                Winding::NonZero => turns.min(1),
+            };
         }
     }
     shape

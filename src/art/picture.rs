@@ -17,6 +17,26 @@ pub struct AmigaPicture {
     pub ranges: Vec<CycleRange>,
 }
 
+/// A picture that leaves room around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AmigaCard {
+    /// Its colors, and how it would look alone on a screen.
+    pub picture: AmigaPicture,
+    /// Lores pixels: ink 1 is the frame, and the picture's colors follow from ink 2.
+    pub inks: Bitmap,
+}
+
+/// A shape to lay over other layers, in both resolutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AmigaBrush {
+    /// Ink 0 is clear.
+    pub hires: Bitmap,
+    /// The same at half the width.
+    pub lores: Bitmap,
+    /// Up to 31, for the inks from 1 on. Those that would be missed most come first.
+    pub colors: Vec<AmigaColor>,
+}
+
 /// Neighboring color registers that pass their colors along, as in Deluxe Paint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CycleRange {

@@ -37,7 +37,7 @@ Examples:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Args {
-    /// A show, picture, text or music to use
+    /// A show, picture, text, font or music to use
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -112,9 +112,15 @@ pub struct Args {
     /// Play the 30-second intro, made to carry your title, text, picture and music
     #[arg(long, help_heading = YOURS, conflicts_with = "show")]
     pub intro: bool,
-    /// Your logo
+    /// Your title, which is set as the logo
     #[arg(long, value_name = "TEXT", help_heading = YOURS, allow_hyphen_values = true)]
     pub title: Option<String>,
+    /// Your logo: a picture, best with a transparent ground
+    #[arg(long, value_name = "FILE", help_heading = YOURS)]
+    pub logo: Option<PathBuf>,
+    /// Your font, TrueType or OpenType, for the logo and the scrollers
+    #[arg(long, value_name = "FILE", help_heading = YOURS)]
+    pub font: Option<PathBuf>,
     /// Your scroll text
     #[arg(long, value_name = "TEXT", help_heading = YOURS, allow_hyphen_values = true)]
     pub text: Option<String>,
@@ -135,7 +141,7 @@ pub struct Args {
     pub set: Vec<Assignment>,
     /// Write the built-in show, or the intro, as DIR/show.toml and its assets; of a packed program, its files
     #[arg(long, value_name = "DIR", help_heading = YOURS, conflicts_with_all = PLAYING)]
-    #[arg(conflicts_with_all = ["show", "files", "title", "text", "picture", "music", "music_at", "tempo"])]
+    #[arg(conflicts_with_all = ["show", "files", "title", "logo", "font", "text", "picture", "music", "music_at", "tempo"])]
     pub unpack: Option<PathBuf>,
     /// Play a show file
     #[arg(long, value_name = "FILE", help_heading = YOURS)]

@@ -120,6 +120,8 @@ impl Args {
             source: either(&chosen, dropped, if self.intro { "--intro" } else { "--show" })?.unwrap_or_default(),
             text: self.text.clone(),
             picture: either(&self.picture, recipe.picture, "--picture")?,
+            logo: self.logo.clone(),
+            font: either(&self.font, recipe.font, "--font")?,
             music: either(&self.music, recipe.music, "--music")?,
             music_at: self.music_at,
             tempo: self.tempo,

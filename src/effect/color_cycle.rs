@@ -10,13 +10,14 @@
 //! that would flash is cycled more slowly, and sparkles less.
 
 mod calm;
+mod card;
 mod lesson;
 
 use std::sync::Arc;
 
 use self::calm::Coverage;
 use super::{Effect, Lesson, Step, Trick};
-use crate::art::{AmigaPicture, CycleRange};
+use crate::art::{AmigaCard, AmigaPicture, Bitmap, CycleRange};
 use crate::machine::Coding;
 use crate::machine::amiga::{Amiga, ColorRegister, Mode, Planar, ROWS, Resolution};
 use crate::math::{Angle, Fixed, Time};
@@ -58,6 +59,8 @@ settings! {
         top: [0..=256],
         /// The first row below the picture.
         bottom: [0..=256],
+        /// The row of the picture's middle, if `rows` has put it in a frame.
+        y: [-256..=512],
     }
 }
 
@@ -74,6 +77,8 @@ pub struct ColorCycle {
     sparkle: Fixed,
     /// In a loop, the seconds of cycling in which every range makes whole turns.
     lap: Option<Fixed>,
+    /// The inks of an [`AmigaCard`], which is then drawn instead of the whole screen.
+    card: Option<Bitmap>,
 }
 
 /// The register that a pixel shows, unless it only modifies the pixel before it.
@@ -85,6 +90,17 @@ impl ColorCycle {
     /// Cycles a picture.
     pub fn new(picture: Arc<AmigaPicture>) -> Self {
         Self::looking_like(&picture.clone(), picture)
+    }
+
+    /// Cycles a picture in a frame, over the layers beneath.
+    pub fn on_card(card: AmigaCard) -> Self {
+        Self { card: Some(card.inks), ..Self::new(card.picture.into()) }
+    }
+
+    /// Gives the border the picture's color 0 on every row, even where the picture itself does not show that.
+    pub fn with_own_border(mut self) -> Self {
+        self.shown.iter_mut().for_each(|shown| *shown |= 1);
+        self
     }
 
     /// Cycles a picture whose registers will be filled so that it looks like `original`, and flashes as that would.
@@ -108,7 +124,7 @@ impl ColorCycle {
             let colors_with = |sparkle| original.colors.map(|color| graded(color.lit(light), night, sparkle));
             least.min(coverage.calm_strength(colors_with))
         });
-        Self { shown, mode, planar, picture, speed, sparkle, lap: None }
+        Self { shown, mode, planar, picture, speed, sparkle, lap: None, card: None }
     }
 
     /// What the registers hold under these settings.
@@ -213,7 +229,8 @@ impl Effect for ColorCycle {
     };
 
     fn settings_at(&self, time: Time) -> Settings {
-        Settings { clock: time.seconds(), light: Fixed::ONE, bottom: Fixed::int(ROWS as i32), ..Settings::default() }
+        let bottom = Fixed::int(ROWS as i32);
+        Settings { clock: time.seconds(), light: Fixed::ONE, bottom, y: bottom / 2, ..Settings::default() }
     }
 
     fn repeating(&self, lap: Time) -> Option<Self> {
@@ -223,8 +240,10 @@ impl Effect for ColorCycle {
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
         let clock = if trick == Trick::On { settings.clock } else { Fixed::ZERO };
         let colors = self.colors(&Settings { clock, ..*settings });
-        for row in settings.top.round() as usize..settings.bottom.round() as usize {
-            self.draw_row(row, &colors, amiga);
+        let rows = settings.top.round() as usize..settings.bottom.round() as usize;
+        match &self.card {
+            Some(inks) => card::draw(inks, &colors, settings, rows, amiga),
+            None => rows.for_each(|row| self.draw_row(row, &colors, amiga)),
         }
     }
 

@@ -16,9 +16,9 @@ mod scenery;
 
 use self::helix::Helix;
 use self::scenery::{ARROW_COLORS, BAR_LINES, Heading, MIDDLE};
-use super::ribbon::Ribbon;
+use super::ribbon::{self, Ribbon};
 use super::{Dial, Effect, Lesson, Step, Trick};
-use crate::art::{Bitmap, fonts};
+use crate::art::{Bitmap, Font};
 use crate::machine::vic20::{self, Address, CELL_WIDTH, Cell, Colors, Layout, TextBytes, Vic20};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{Palettes, VicColor, VicLowColor};
@@ -36,7 +36,7 @@ const LAYOUT: Layout = Layout {
     characters: Address::cpu(0x1000),
 };
 
-/// A glyph is a byte wide and this tall. Each of its lines is shown twice.
+/// A glyph of our own font is a byte wide and this tall. Each of its lines is shown twice.
 const GLYPH_LINES: usize = 9;
 const LETTER_LINES: usize = 2 * GLYPH_LINES;
 /// The characters that each column owns: enough for parts of two letters at different heights.
@@ -113,16 +113,15 @@ struct Strip {
 
 impl Dycp {
     /// Scrolls a text over raster bars in these ramps, each from dark to light.
-    pub fn new(text: &str, ramps: Palettes<VicColor>) -> Self {
-        let font = fonts::dycp();
-        let text_bytes = TextBytes::of(&font.spell(text), GLYPH_LINES, COLUMNS + 1);
+    pub fn new(font: &Font, text: &str, ramps: Palettes<VicColor>) -> Self {
+        let text_bytes = ribbon::text_bytes(font, text, COLUMNS + 1);
         Self { ribbon: Ribbon::new(font, text, vic20::WIDTH as i32), text_bytes, ramps, helix: None }
     }
 
     /// Shows it a line at a time instead, in larger letters in front of a helix.
-    pub fn helix(text: &str, ramps: Palettes<VicColor>) -> Self {
-        let helix = Helix::new(text);
-        Self { text_bytes: helix.text_bytes(), helix: Some(helix), ..Self::new("", ramps) }
+    pub fn helix(font: &Font, text: &str, ramps: Palettes<VicColor>) -> Self {
+        let helix = Helix::new(font, text);
+        Self { text_bytes: helix.text_bytes(), helix: Some(helix), ..Self::new(font, "", ramps) }
     }
 
     fn run(&self) -> Fixed {
@@ -138,19 +137,21 @@ struct Original<'a> {
     paper: [u8; CELL_LINES],
 }
 
-impl Original<'_> {
+impl<'a> Original<'a> {
     /// The trick: copies each letter on screen into the strips of the two columns that it straddles. `top_at` gives
     /// the top line of a letter whose left edge is at x.
     fn fill_strips(&self, travel: Fixed, top_at: impl Fn(i32) -> usize) -> [Strip; COLUMNS] {
         const WIDTH: i32 = CELL_WIDTH as i32;
         let mut strips = [Strip { first_row: None, lines: bytemuck::cast([self.paper; STRIP_CELLS]) }; COLUMNS];
-        for (x, glyph) in self.ribbon.visible(travel) {
-            let (top, left_column) = (top_at(x), x.div_euclid(WIDTH));
+        // A square letter, as in Japanese, is two bytes wide.
+        let bytes = |(x, glyph): (i32, &'a Bitmap)| (0..glyph.width() / CELL_WIDTH).map(move |byte| (x, glyph, byte));
+        for (x, glyph, byte) in self.ribbon.visible(travel).flat_map(bytes) {
+            let (top, left_column) = (top_at(x), x.div_euclid(WIDTH) + byte as i32);
             // Each line starts in the left one of two bytes, and is shifted right to where the letter is.
-            let halves: [[u8; 2]; GLYPH_LINES] = std::array::from_fn(|y| {
-                (u16::from_be_bytes([glyph_byte(glyph, y), 0]) >> x.rem_euclid(WIDTH)).to_be_bytes()
+            let halves: [[u8; 2]; LETTER_LINES] = std::array::from_fn(|y| {
+                (u16::from_be_bytes([glyph_byte(glyph, byte, y), 0]) >> x.rem_euclid(WIDTH)).to_be_bytes()
             });
-            for (half, neighbor_x) in [(0, x - WIDTH), (1, x + WIDTH)] {
+            for (half, neighbor_x) in [(0, x - WIDTH), (1, x + glyph.width() as i32)] {
                 let column = usize::try_from(left_column + half as i32).ok();
                 let Some(strip) = column.and_then(|column| strips.get_mut(column)) else { continue };
                 // The coarse step, by the matrix. The column also holds part of a neighbor, which may be higher.
@@ -158,7 +159,7 @@ impl Original<'_> {
                 // The fine step, by the copy.
                 let lines_down = top.saturating_sub(first_row * CELL_LINES);
                 for (y, line) in strip.lines.iter_mut().skip(lines_down).take(LETTER_LINES).enumerate() {
-                    *line |= halves[y / 2][half];
+                    *line |= halves[y][half];
                 }
             }
         }
@@ -180,7 +181,9 @@ impl Original<'_> {
         let room = (2 * parted_lines).saturating_sub(LETTER_LINES + CLEARANCE_LINES);
         // Without the trick there is no fine step, and a letter can only start where a cell does.
         let step_lines = if trick == Trick::On { 1 } else { CELL_LINES };
-        let strips = self.fill_strips(settings.travel, |x| top_on_wave(settings, room, x) / step_lines * step_lines);
+        let steepest = STEEPEST_LINES / (self.ribbon.widest / CELL_WIDTH).max(1) as i32;
+        let strips =
+            self.fill_strips(settings.travel, |x| top_on_wave(settings, room, steepest, x) / step_lines * step_lines);
 
         vic.open_screen(LAYOUT);
         let characters = vic.memory.reserve("characters", LAYOUT.characters, CODES * CELL_LINES);
@@ -223,13 +226,15 @@ impl Original<'_> {
     }
 }
 
-fn glyph_byte(glyph: &Bitmap, y: usize) -> u8 {
-    (0..CELL_WIDTH).fold(0, |byte, x| byte << 1 | u8::from(glyph.get(x, y) != 0))
+/// One byte of a letter's line `y` on the screen.
+fn glyph_byte(glyph: &Bitmap, byte: usize, y: usize) -> u8 {
+    let pixels = &glyph.row(y * glyph.height() / LETTER_LINES)[byte * CELL_WIDTH..][..CELL_WIDTH];
+    pixels.iter().fold(0, |bits, &ink| bits << 1 | u8::from(ink != 0))
 }
 
 /// The top line of a letter at `x`, on a wave that has `room` lines to move in.
-fn top_on_wave(settings: &Settings, room: usize, x: i32) -> usize {
-    let wave_lines = (settings.height * room as i32).min(Fixed::int(STEEPEST_LINES) / settings.waves);
+fn top_on_wave(settings: &Settings, room: usize, steepest: i32, x: i32) -> usize {
+    let wave_lines = (settings.height * room as i32).min(Fixed::int(steepest) / settings.waves);
     let turns = settings.waves * Fixed::ratio(x.into(), vic20::WIDTH as i64);
     let (sine, ripple) = (sine_table::wave(settings.phase + turns), sine_table::wave(turns * 2 - settings.phase));
     let wave = (sine * SINE_PARTS + ripple) / (SINE_PARTS + 1);

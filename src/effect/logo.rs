@@ -9,13 +9,17 @@
 //!
 //! The chrome, a new shade for every band on every row, is ours.
 
+mod painted;
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::UVec2;
 
+pub use self::painted::PaintedLogo;
 use super::starfield::STAR_COLORS;
 use super::{Effect, Lesson, Trick};
-use crate::art::{Bitmap, logo};
+use crate::art::{Bitmap, Typeface, logo};
 use crate::machine::Model;
 use crate::machine::amiga::{Amiga, ColorRegister, ROWS, Resolution};
 use crate::math::{Angle, Fixed, Time};
@@ -27,7 +31,7 @@ const MOST_BANDS: usize = 12;
 /// The original's counter wraps after this many frames, and its colors step on every fourth.
 const COUNTER_FRAMES: i64 = 128;
 const FRAMES_PER_STEP: i64 = 4;
-/// The most room that a title takes, in hires pixels and rows.
+/// The most room that a title usually takes, in hires pixels and rows.
 const ROOM: UVec2 = UVec2::new(608, 72);
 /// The rows in one wave of the wobble.
 const WOBBLE_ROWS: i64 = 80;
@@ -50,11 +54,15 @@ struct Face {
 }
 
 impl Lettering {
-    /// Sets a title in the logo alphabet.
-    pub fn new(title: &str, spacing: logo::Spacing) -> Self {
+    /// Sets a title in a user's font or else in the logo alphabet, in the usual number of `rows` or in those given.
+    pub fn new(title: &str, typeface: Option<&Typeface>, spacing: logo::Spacing, rows: Option<u32>) -> Self {
         let face = |pixel_width: u32| {
             let aspect = Model::Amiga.pixel_aspect() * pixel_width as i32;
-            let bitmap = logo::set(title, spacing, ROOM.with_x(ROOM.x / pixel_width), aspect);
+            let room = UVec2::new(ROOM.x / pixel_width, rows.unwrap_or(ROOM.y));
+            let bitmap = match typeface {
+                Some(typeface) => logo::set_in(typeface, title, room, aspect),
+                None => logo::set(title, spacing, room, aspect),
+            };
             let has_face: Vec<_> =
                 (0..bitmap.height()).map(|y| bitmap.row(y).iter().any(|&ink| ink >= logo::FACE)).collect();
             let lines = has_face.chunk_by(|above, below| above == below).map(<[bool]>::len);
@@ -105,6 +113,36 @@ settings! {
     }
 }
 
+impl Settings {
+    /// Still, at full size and near the top.
+    fn at_rest() -> Self {
+        let bands = Fixed::int(MOST_BANDS as i32);
+        Self { spread: Fixed::ONE, bands, light: Fixed::ONE, y: Fixed::int(56), zoom: Fixed::ONE, ..Self::default() }
+    }
+
+    /// The screen's rows that a logo of that height may touch, with its middle on that row.
+    fn rows(&self, middle: i32, height: usize) -> Range<usize> {
+        let reach = if self.zoom < Fixed::ratio(1, 100) { 0 } else { (self.zoom * height as i32 / 2).floor() + 1 };
+        let [top, bottom] = [middle - reach, middle + reach].map(|row| row.clamp(0, ROWS as i32) as usize);
+        top..bottom
+    }
+
+    /// Which of the logo's own rows shows on one of those.
+    fn row_shown(&self, row: usize, middle: i32, height: usize) -> Option<usize> {
+        let y = (Fixed::ONE / self.zoom * (row as i32 - middle)).floor() + height as i32 / 2;
+        usize::try_from(y).ok().filter(|&y| y < height)
+    }
+
+    /// Draws the `inks` of the logo's row `y`, shrunk and swayed.
+    fn blit(&self, inks: &[u8], y: usize, row: usize, registers: &[ColorRegister; 32], amiga: &mut Amiga) {
+        let mut shrunk = [0; HIRES_WIDTH];
+        let inks = if self.zoom == Fixed::ONE { inks } else { resample(inks, Fixed::ONE / self.zoom, &mut shrunk) };
+        let sway = Angle::from_turns(self.phase + Fixed::ratio(y as i64, WOBBLE_ROWS)).sin() * self.wobble;
+        let width = amiga.mode(row).resolution.width() as i32;
+        amiga.blit((width - inks.len() as i32) / 2 + (sway * width / HIRES_WIDTH as i32).round(), row, inks, registers);
+    }
+}
+
 /// The effect.
 #[derive(Debug)]
 pub struct Logo {
@@ -136,25 +174,15 @@ impl Effect for Logo {
     fn settings_at(&self, time: Time) -> Settings {
         Settings {
             flow: Fixed::int((time.frame(50).rem_euclid(COUNTER_FRAMES) / FRAMES_PER_STEP) as i32),
-            spread: Fixed::ONE,
-            bands: Fixed::int(MOST_BANDS as i32),
-            light: Fixed::ONE,
-            y: Fixed::int(56),
-            zoom: Fixed::ONE,
-            ..Settings::default()
+            ..Settings::at_rest()
         }
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
         let Lettering { hires, lores } = &*self.lettering;
-        let reach = (settings.zoom * hires.bitmap.height().max(lores.bitmap.height()) as i32 / 2).floor() + 1;
         let middle = settings.y.round();
-        let [top, bottom] = [middle - reach, middle + reach].map(|row| row.clamp(0, ROWS as i32) as usize);
-        if settings.zoom < Fixed::ratio(1, 100) {
-            return;
-        }
-
-        let mut inks = amiga.inks(top..bottom);
+        let rows = settings.rows(middle, hires.bitmap.height().max(lores.bitmap.height()));
+        let mut inks = amiga.inks(rows.clone());
         let mut bands = arrayvec::ArrayVec::<_, MOST_BANDS>::new();
         // One register is kept back for the outline, without which the letters would not stand out.
         while bands.len() < settings.bands.floor() as usize && inks.left() > usize::from(!bands.is_empty()) {
@@ -176,29 +204,16 @@ impl Effect for Logo {
             *register = bands.get(phase * bands.len() / phases).copied().unwrap_or_else(|| inks.steady(colors[0]));
         }
 
-        let shrink = Fixed::ONE / settings.zoom;
-        for row in top..bottom {
+        for row in rows {
             let resolution = amiga.mode(row).resolution;
             let Face { bitmap, reflection } = if resolution == Resolution::Hires { hires } else { lores };
-            let y = (shrink * (row as i32 - middle)).floor() + bitmap.height() as i32 / 2;
-            let Some(y) = usize::try_from(y).ok().filter(|&y| y < bitmap.height()) else { continue };
+            let Some(y) = settings.row_shown(row, middle, bitmap.height()) else { continue };
 
             let shade = Fixed::ONE.lerp(reflection[y], settings.chrome);
             for (&register, color) in bands.iter().zip(colors) {
                 amiga.set_color(row, register, color.lit(shade).lit(settings.light));
             }
-
-            let mut shrunk = [0; HIRES_WIDTH];
-            let inks =
-                if settings.zoom == Fixed::ONE { bitmap.row(y) } else { resample(bitmap.row(y), shrink, &mut shrunk) };
-            let sway = Angle::from_turns(settings.phase + Fixed::ratio(y as i64, WOBBLE_ROWS)).sin() * settings.wobble;
-            let width = resolution.width() as i32;
-            amiga.blit(
-                (width - inks.len() as i32) / 2 + (sway * width / HIRES_WIDTH as i32).round(),
-                row,
-                inks,
-                &registers,
-            );
+            settings.blit(bitmap.row(y), y, row, &registers, amiga);
         }
     }
 }
@@ -206,7 +221,7 @@ impl Effect for Logo {
 /// Every `step`th ink of a row.
 fn resample<'a>(inks: &[u8], step: Fixed, shrunk: &'a mut [u8]) -> &'a [u8] {
     let step = step.narrow(16) as usize;
-    let shrunk = &mut shrunk[..(inks.len() << 16) / step];
+    let shrunk = &mut shrunk[..HIRES_WIDTH.min((inks.len() << 16) / step)];
     for (x, ink) in shrunk.iter_mut().enumerate() {
         *ink = inks[(x * step) >> 16];
     }

@@ -8,7 +8,7 @@
 
 use super::ribbon::Ribbon;
 use super::{Effect, Lesson, Trick};
-use crate::art::fonts;
+use crate::art::Font;
 use crate::machine::amiga::{Amiga, ColorRegister, ROWS, Resolution};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{AmigaColor, Palettes};
@@ -45,8 +45,8 @@ pub struct Marquee {
 
 impl Marquee {
     /// Scrolls a text in these gradients, each from the wave's top to its bottom.
-    pub fn new(text: &str, gradients: Palettes<AmigaColor>) -> Self {
-        Self { ribbon: Ribbon::new(fonts::scroll(), text, WIDTH as i32), gradients }
+    pub fn new(font: &Font, text: &str, gradients: Palettes<AmigaColor>) -> Self {
+        Self { ribbon: Ribbon::new(font, text, WIDTH as i32), gradients }
     }
 }
 

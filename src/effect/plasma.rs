@@ -30,7 +30,8 @@ pub use text::TextStyle;
 
 use self::deal::Deal;
 use self::poster::Poster;
-use super::{Dial, Effect, Extent, Formula, Lesson, Step, Trick};
+use super::{Dial, Effect, Extent, Formula, Lesson, Step, Trick, ribbon};
+use crate::art::Font;
 use crate::machine::vic20::{self, Address, CELL_WIDTH, Cell, Layout, TextBytes, Vic20};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{Palettes, VicColor, VicLowColor};
@@ -66,6 +67,9 @@ const WARP_PARTS: i32 = 4;
 
 /// A character for each level.
 type CharacterSet = [[u8; CELL_LINES]; LEVELS];
+/// The speed of the original's text.
+const LINES_PER_FRAME: i32 = 8;
+
 type Characters = [CharacterSet; LOWER_HALVES.len()];
 
 /// The step at which a pixel goes over to the next color rises by so much from line to line and from pixel to pixel.
@@ -188,6 +192,7 @@ pub struct Plasma {
     /// A bit for each column, for each row of the text.
     text: Vec<u32>,
     text_bytes: TextBytes,
+    lines_per_frame: i32,
     dithered: Characters,
     flat: Characters,
     /// Takes the place of the original's routine and text.
@@ -196,11 +201,13 @@ pub struct Plasma {
 
 impl Plasma {
     /// A plasma that morphs through a list of colors, in which no two of the lighter eight should be neighbors.
-    pub fn new(colors: Palettes<VicColor>, text: &str, style: TextStyle) -> Self {
+    pub fn new(colors: Palettes<VicColor>, font: &Font, text: &str, style: TextStyle) -> Self {
         Self {
             colors,
-            text: style.set(text, COLUMNS),
-            text_bytes: style.bytes(text),
+            text: style.set(font, text, COLUMNS),
+            text_bytes: ribbon::text_bytes(font, text, text::MOST_SHOWN),
+            // At full speed, the strokes of letters as tall as the screen would flash.
+            lines_per_frame: if font.height() >= ROWS - 1 { LINES_PER_FRAME / 2 } else { LINES_PER_FRAME },
             dithered: characters(Trick::On),
             flat: characters(Trick::Off),
             poster: None,
@@ -208,9 +215,13 @@ impl Plasma {
     }
 
     /// A finer plasma, which shows its text one large word at a time.
-    pub fn poster(colors: Palettes<VicColor>, text: &str) -> Self {
-        let poster = Poster::new(text);
-        Self { text_bytes: poster.text_bytes(), poster: Some(poster), ..Self::new(colors, "", TextStyle::Letters) }
+    pub fn poster(colors: Palettes<VicColor>, font: &Font, text: &str) -> Self {
+        let poster = Poster::new(font, text);
+        Self {
+            text_bytes: poster.text_bytes(),
+            poster: Some(poster),
+            ..Self::new(colors, font, "", TextStyle::Letters)
+        }
     }
 
     /// The travel at which the last of the text has left.
@@ -270,10 +281,9 @@ impl Effect for Plasma {
         const FRAMES_PER_BREATH: [i32; 2] = [700, 1100];
         // The original takes 8 frames, which flashes.
         const FRAMES_PER_COLOR: i32 = 64;
-        const LINES_PER_FRAME: i32 = 8;
         const FRAMES_PER_WORD: i32 = 25;
         let frames = time.frames(vic20::FRAME_RATE);
-        let travel = if self.poster.is_some() { frames / FRAMES_PER_WORD } else { frames * LINES_PER_FRAME };
+        let travel = if self.poster.is_some() { frames / FRAMES_PER_WORD } else { frames * self.lines_per_frame };
         let [columns, rows] = FRAMES_PER_BREATH.map(|breath| FEWEST_WAVES + sine_table::wave(frames / breath));
         Settings {
             across: frames * 4 / TABLE_STEPS,

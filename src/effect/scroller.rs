@@ -21,7 +21,7 @@ use self::ring::ColumnRing;
 use self::slices::{FONT_LINES, SlicedText};
 use self::stage::Stage;
 use super::{Dial, Effect, Lesson, Trick, ribbon};
-use crate::art::fonts;
+use crate::art::Font;
 use crate::machine::vic20::{self, Address, CELL_WIDTH, Cell, Colors, Layout, Vic20};
 use crate::math::{Angle, Fixed, Time, sine_table};
 use crate::palette::{Palettes, VicColor, VicLowColor};
@@ -102,13 +102,13 @@ pub struct Scroller {
 
 impl Scroller {
     /// Scrolls a text in these ramps, each from dark to light.
-    pub fn new(text: &str, ramps: Palettes<VicColor>) -> Self {
-        Self { text: SlicedText::new(ribbon::glyphs(fonts::big(), text).into_iter(), PAIR_OF_INK), ramps, stage: None }
+    pub fn new(font: &Font, text: &str, ramps: Palettes<VicColor>) -> Self {
+        Self { text: SlicedText::new(&ribbon::glyphs(font, text), PAIR_OF_INK), ramps, stage: None }
     }
 
     /// Scrolls it plainly, below a ball that does the letters' tricks.
-    pub fn with_ball(text: &str, ramps: Palettes<VicColor>) -> Self {
-        let (stage, text) = Stage::new(text);
+    pub fn with_ball(font: &Font, text: &str, ramps: Palettes<VicColor>) -> Self {
+        let (stage, text) = Stage::new(font, text);
         Self { text, ramps, stage: Some(stage) }
     }
 

@@ -7,7 +7,7 @@
 //! them.
 
 use super::{Effect, Lesson, Trick};
-use crate::machine::amiga::{Amiga, ColorRegister, ROWS};
+use crate::machine::amiga::{Amiga, ColorRegister, Mode, ROWS};
 use crate::math::{Fixed, Time};
 use crate::palette::{AmigaColor, Guns, Palettes, Rgb};
 use crate::settings;
@@ -28,6 +28,8 @@ settings! {
         palette: [0..=64],
         /// 0 is black, 1 normal and 2 white.
         light: [0..=2],
+        /// The rows above this one have wide pixels, which leaves later layers 32 color registers instead of 16.
+        lores: [0..=256],
     }
 }
 
@@ -62,6 +64,7 @@ impl Effect for Sky {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
+        (0..settings.lores.round() as usize).for_each(|row| amiga.take_row(row, Mode::LORES_32));
         let per_row = Fixed::ONE / (settings.bottom - settings.top);
         for row in 0..settings.bottom.round().clamp(0, ROWS as i32) as usize {
             let shown = if trick == Trick::On { row } else { 0 };

@@ -6,17 +6,17 @@ use super::dither::{Eye, Tint, nearest};
 use super::indexed::Indexed;
 use super::photo::{Framing, Photo, Target};
 use super::registers;
-use crate::art::{AmigaPicture, Bitmap, CycleRange};
+use crate::art::{AmigaCard, AmigaPicture, Bitmap, CycleRange};
 use crate::machine::Coding;
 use crate::palette::AmigaColor;
 
 pub const LORES: usize = 320;
 pub const HIRES: usize = 640;
 pub const ROWS: usize = 256;
-const SCREEN: Target = Target { size: UVec2::new(LORES as u32, ROWS as u32), pixel_aspect: 1.04, column: 1 };
+pub const SCREEN: Target = Target { size: UVec2::new(LORES as u32, ROWS as u32), pixel_aspect: 1.04, column: 1 };
 
 /// Floyd and Steinberg's shares, with a little held back so that flat areas stay calm.
-const EYE: Eye = Eye { hue_weight: 1.1, spread: [0.40, 0.17, 0.28, 0.05], most_error: 0.12 };
+pub const EYE: Eye = Eye { hue_weight: 1.1, spread: [0.40, 0.17, 0.28, 0.05], most_error: 0.12 };
 
 pub fn looks_like_hires(indexed: &Indexed) -> bool {
     indexed.bitmap.width() == HIRES && indexed.bitmap.height() <= ROWS && indexed.used().len() <= 16
@@ -88,12 +88,49 @@ fn padding(indexed: &Indexed, used: &[u8]) -> u8 {
 /// The picture scaled to lores and dithered in `count` registers, of which cycling may take up to half.
 pub fn fit(photo: &Photo, indexed: Option<&Indexed>, count: usize) -> AmigaPicture {
     let framing = photo.frame(SCREEN);
+    dithered(photo, indexed, count, framing, framing.size != SCREEN.size)
+}
+
+/// The picture in a frame: exactly if it fits in there and in `count` registers, and else scaled and dithered.
+pub fn card(photo: &Photo, indexed: Option<&Indexed>, count: usize, rows: usize) -> Option<AmigaCard> {
+    const FRAME: u32 = 2;
+    let room = SCREEN.size.with_y(rows as u32) - 2 * FRAME;
+    let exact = indexed.and_then(|indexed| {
+        let size = UVec2::new(indexed.bitmap.width() as u32, indexed.bitmap.height() as u32);
+        Some((exact(indexed, photo.pixel_aspect())?, (SCREEN.size.saturating_sub(size)) / 2, size))
+    });
+    let (picture, corner, size) = match exact {
+        Some((.., size)) if rows == ROWS && size.cmpgt(room).any() && size.x >= room.x => return None,
+        Some((picture, corner, size)) if size.cmple(room).all() && is_plain_lores_in(&picture, count) => {
+            (picture, corner, size)
+        }
+        _ => {
+            let framing = photo.frame(Target { size: room, ..SCREEN });
+            (dithered(photo, indexed, count, framing, false), framing.corner, framing.size)
+        }
+    };
+    let framed = (size + 2 * FRAME).as_usizevec2();
+    let inks = Bitmap::from_fn(framed.x, framed.y, |x, y| {
+        let inside = UVec2::new(x as u32, y as u32).checked_sub(UVec2::splat(FRAME)).filter(|at| at.cmplt(size).all());
+        inside.map_or(1, |at| 2 + picture.bitmap.get((corner.x + at.x) as usize, (corner.y + at.y) as usize))
+    });
+    Some(AmigaCard { picture, inks })
+}
+
+fn is_plain_lores_in(picture: &AmigaPicture, count: usize) -> bool {
+    let AmigaPicture { bitmap, coding, .. } = picture;
+    *coding == Coding::Plain
+        && bitmap.width() == LORES
+        && bitmap.pixels().iter().all(|&index| usize::from(index) < count)
+}
+
+/// If the picture is `padded`, its first register is black.
+fn dithered(photo: &Photo, indexed: Option<&Indexed>, count: usize, framing: Framing, padded: bool) -> AmigaPicture {
     let pixels = photo.scaled(framing);
     let cycling = indexed.filter(|indexed| indexed.coding == Coding::Plain && !indexed.ranges.is_empty());
     let cycling = cycling.map(|indexed| Cycling::new(indexed, framing, count / 2)).unwrap_or_default();
 
     let still = pixels.iter().enumerate().filter(|&(offset, _)| cycling.register_at(offset).is_none());
-    let padded = framing.size != SCREEN.size;
     let still = registers::choose(still.map(|(_, &pixel)| pixel), count - cycling.colors.len(), padded, &EYE);
     let first_cycling = still.len() as u8;
 

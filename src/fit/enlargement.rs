@@ -1,6 +1,6 @@
 //! Pixel art is mostly passed around enlarged, with each of its pixels as a square of several. This finds the original.
 
-use image::RgbImage;
+use image::{RgbImage, RgbaImage};
 
 use super::Indexed;
 use super::amiga::{HIRES, LORES, ROWS, looks_like_hires};
@@ -28,6 +28,12 @@ pub fn undo_in_rgb(image: RgbImage, pixel_aspect: Option<f32>) -> RgbImage {
     let Some(factor) = factor.filter(|_| is_square(pixel_aspect) && !may_be_hires) else { return image };
     let factor = factor as u32;
     RgbImage::from_fn(image.width() / factor, image.height() / factor, |x, y| *image.get_pixel(x * factor, y * factor))
+}
+
+pub fn undo_in_rgba(image: RgbaImage, pixel_aspect: Option<f32>) -> RgbaImage {
+    let factor = factor(image.as_chunks::<4>().0, image.width() as usize).filter(|_| is_square(pixel_aspect));
+    let Some(factor) = factor.map(|factor| factor as u32) else { return image };
+    RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| *image.get_pixel(x * factor, y * factor))
 }
 
 /// Paint programs give a square pixel as 10:11 or 22:26, after the television that they ran on.

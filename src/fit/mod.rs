@@ -7,6 +7,7 @@ mod amiga;
 mod dither;
 mod enlargement;
 mod indexed;
+mod motif;
 mod photo;
 mod registers;
 mod retouch;
@@ -17,8 +18,9 @@ use image::RgbImage;
 
 pub(crate) use self::enlargement::could_be_pixel_art;
 pub(crate) use self::indexed::Indexed;
+pub(crate) use self::motif::Motif;
 pub(crate) use self::photo::Photo;
-use crate::art::{AmigaPicture, VicPicture};
+use crate::art::{AmigaCard, AmigaPicture, VicPicture};
 use crate::machine::Coding;
 
 /// A picture, upright and opaque, that is not yet held to any machine's limits.
@@ -36,6 +38,12 @@ impl Artwork {
         let exact = self.indexed.as_ref().and_then(|indexed| amiga::exact(indexed, self.photo.pixel_aspect()));
         let exact = exact.filter(|picture| colors >= 32 || picture.coding != Coding::HoldAndModify);
         exact.unwrap_or_else(|| amiga::fit(&self.photo, self.indexed.as_ref(), colors.clamp(2, 32)))
+    }
+
+    /// The picture in a frame of at most so many `rows`, in `colors` registers (2 to 30). There is none if it is made
+    /// for the whole screen and is to have all of it.
+    pub fn for_amiga_card(&self, colors: usize, rows: usize) -> Option<AmigaCard> {
+        amiga::card(&self.photo, self.indexed.as_ref(), colors.clamp(2, 30), rows)
     }
 
     /// The picture on a VIC-20 screen: exactly if it fits, else dithered.

@@ -10,7 +10,8 @@ use super::Recipe;
 use super::document::{Document, Table, Value};
 use super::folder::Folder;
 use super::materials::Materials;
-use crate::art::{AmigaPicture, fonts};
+use crate::art::logo::Spacing;
+use crate::art::{Cut, fonts};
 use crate::effect::Effect;
 use crate::effect::boards::Boards;
 use crate::effect::bounce::Bounce;
@@ -18,7 +19,7 @@ use crate::effect::chessboard::{Chessboard, Perspective};
 use crate::effect::color_cycle::ColorCycle;
 use crate::effect::dots::Dots;
 use crate::effect::dycp::Dycp;
-use crate::effect::logo::Logo;
+use crate::effect::logo::{Logo, PaintedLogo};
 use crate::effect::marquee::Marquee;
 use crate::effect::picture::Picture;
 use crate::effect::plasma::{Plasma, TextStyle};
@@ -32,6 +33,7 @@ use crate::effect::tunnel::{self, Tunnel};
 use crate::effect::tunnel_pico8::{self, TunnelPico8};
 use crate::effect::world::{amiga::CopperWorld, painted::PaintedWorld, vic20::ReversedWorld};
 use crate::effect::{bob::Bob, boing::Boing, hills::Hills, shallows::Shallows};
+use crate::machine::amiga::ROWS;
 use crate::machine::{AtariSt, Model, Mounted, Pico8, Tic80};
 use crate::palette::Palettes;
 use crate::show::Drawing;
@@ -46,12 +48,21 @@ const ALL_REGISTERS: u32 = 32;
 /// the golden frames follow from it.
 const EFFECTS: &[(&str, Build)] = &[
     ("starfield", |_, _| Ok(Box::new(Starfield::default()))),
-    ("color-cycle", |layer, materials| Ok(Box::new(ColorCycle::new(amiga_picture(layer, materials, ALL_REGISTERS)?)))),
+    ("color-cycle", |layer, materials| {
+        let colors = colors(layer, ALL_REGISTERS)?;
+        let card = rows(layer)?.map(|rows| materials.amiga_card(layer, colors, rows as usize)).transpose()?;
+        Ok(Box::new(match card {
+            Some(Some(card)) => ColorCycle::on_card(card),
+            Some(None) => ColorCycle::new(materials.amiga_picture(layer, colors)?).with_own_border(),
+            None => ColorCycle::new(materials.amiga_picture(layer, colors)?),
+        }))
+    }),
     ("chessboard", |layer, _| Ok(Box::new(Chessboard::new(Perspective::default(), palettes(layer, "337 ddf")?)))),
     ("boards", |layer, _| Ok(Box::new(Boards::new(&palettes(layer, "fff 6cf 27e 329 103")?)))),
     ("shallows", |layer, materials| {
         // Its stripes would smear a picture that holds and modifies, as a layer on top would.
-        let picture = amiga_picture(layer, materials, ALL_REGISTERS - 1)?;
+        let colors = colors(layer, ALL_REGISTERS - 1)?;
+        let picture = materials.amiga_picture(layer, colors)?;
         Ok(Box::new(Shallows::new(&picture, palettes(layer, "002 9bf")?)))
     }),
     ("hills", |layer, _| Ok(Box::new(Hills::new(palettes(layer, "fc7 525 f96 424 e67 313 f96 424")?)))),
@@ -59,13 +70,16 @@ const EFFECTS: &[(&str, Build)] = &[
     ("bob", |_, _| Ok(Box::new(Bob))),
     ("sky", |layer, _| Ok(Box::new(Sky::new(&palettes(layer, "002 114 417 b37 f85 fd8")?)))),
     ("logo", |layer, materials| {
-        Ok(Box::new(Logo::new(
-            materials.lettering(layer)?,
-            palettes(layer, "cfe 8df 4af 27e 63d a3d e4b f78 fb5 fe8")?,
-        )))
+        let (rows, tables) = (rows(layer)?, palettes(layer, "cfe 8df 4af 27e 63d a3d e4b f78 fb5 fe8")?);
+        let spacing = if flag(layer, "kerned")? { Spacing::Kerned } else { Spacing::Packed };
+        Ok(match materials.brush(layer, rows)? {
+            Some(brush) => Box::new(PaintedLogo(brush)),
+            None => Box::new(Logo::new(materials.lettering(layer, spacing, rows)?, tables)),
+        })
     }),
     ("marquee", |layer, materials| {
-        Ok(Box::new(Marquee::new(&materials.text(layer, fonts::scroll())?, palettes(layer, "fff fe8 f84 c28")?)))
+        let (font, text) = materials.text(layer, Cut::Scroll, fonts::scroll())?;
+        Ok(Box::new(Marquee::new(&font, &text, palettes(layer, "fff fe8 f84 c28")?)))
     }),
     ("sphere", |layer, _| {
         let frames = layer.read("frames", |frames| frames.whole_number(1..=Sphere::MAX_FRAMES as u32))?;
@@ -98,24 +112,31 @@ const EFFECTS: &[(&str, Build)] = &[
     ("dots", |layer, _| Ok(Box::new(Dots::new(palettes(layer, "1 2 14 10")?)))),
     ("plasma", |layer, materials| {
         let colors = palettes(layer, "blue purple pink yellow")?;
-        if flag(layer, "poster")? {
-            return Ok(Box::new(Plasma::poster(colors, &materials.text(layer, fonts::dycp())?)));
-        }
-        let style = if flag(layer, "whole_words")? { TextStyle::Words } else { TextStyle::Letters };
-        Ok(Box::new(Plasma::new(colors, &materials.text(layer, style.font())?, style)))
+        let is_poster = flag(layer, "poster")?;
+        let wants_words = flag(layer, "whole_words")? && !is_poster;
+        let (font, text) = materials.text(layer, Cut::Dycp, if wants_words { fonts::tiny() } else { fonts::dycp() })?;
+        // A user's font cannot be made small enough for lines of words.
+        let style = if font.height() == fonts::tiny().height() { TextStyle::Words } else { TextStyle::Letters };
+        Ok(Box::new(if is_poster {
+            Plasma::poster(colors, &font, &text)
+        } else {
+            Plasma::new(colors, &font, &text, style)
+        }))
     }),
     ("splits", |layer, _| {
         Ok(Box::new(Splits::new(palettes(layer, "black blue purple pink yellow white")?, flag(layer, "ball")?)))
     }),
     ("dycp", |layer, materials| {
         let build = if flag(layer, "helix")? { Dycp::helix } else { Dycp::new };
-        Ok(Box::new(build(&materials.text(layer, fonts::dycp())?, palettes(layer, "black blue light-blue")?)))
+        let (font, text) = materials.text(layer, Cut::Dycp, fonts::dycp())?;
+        Ok(Box::new(build(&font, &text, palettes(layer, "black blue light-blue")?)))
     }),
     ("picture", |layer, materials| Ok(Box::new(Picture::new(materials.vic_picture(layer)?)))),
     ("scroller", |layer, materials| {
         let build = if flag(layer, "ball")? { Scroller::with_ball } else { Scroller::new };
         let ramps = palettes(layer, "red orange light-orange yellow; black blue purple")?;
-        Ok(Box::new(build(&materials.text(layer, fonts::big())?, ramps)))
+        let (font, text) = materials.text(layer, Cut::Big, fonts::big())?;
+        Ok(Box::new(build(&font, &text, ramps)))
     }),
     ("world-amiga", |layer, _| {
         Ok(Box::new(CopperWorld::new(palettes(layer, "003 115 417 b37 f85 fd8; 424 fc7 313 f96")?)))
@@ -210,10 +231,15 @@ impl Entry<'_> {
     }
 }
 
-/// A layer's picture, in as many registers as it asks for and at `most` that many.
-fn amiga_picture(layer: &mut Table, materials: &mut Materials, most: u32) -> Result<Arc<AmigaPicture>> {
+/// As many registers as a layer asks for its picture, and at `most` that many.
+fn colors(layer: &mut Table, most: u32) -> Result<usize> {
     let colors = layer.read("colors", |colors| colors.whole_number(2..=ALL_REGISTERS))?.unwrap_or(most);
-    materials.amiga_picture(layer, colors.min(most) as usize)
+    Ok(colors.min(most) as usize)
+}
+
+/// The height that a layer gives its picture or logo.
+fn rows(layer: &mut Table) -> Result<Option<u32>> {
+    layer.read("rows", |rows| rows.whole_number(16..=ROWS as u32))
 }
 
 fn flag(layer: &mut Table, key: &'static str) -> Result<bool> {

@@ -127,7 +127,7 @@ impl<'a> Value<'a> {
 
     pub fn table(self) -> Result<Table<'a>> {
         let entries = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
-        Ok(Table { place: self, entries, asked: Vec::new(), typed: Vec::new() })
+        Ok(Table { place: self, entries, asked: Vec::new(), typed: Vec::new(), base: None })
     }
 
     pub fn list(self) -> Result<Vec<Self>> {
@@ -181,6 +181,13 @@ impl<'a> Value<'a> {
     }
 }
 
+/// Whose value counts, of a key that both a table and its base have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precedence {
+    Own,
+    Base,
+}
+
 /// Keys and their values. It remembers which keys were asked for, since all others are mistakes.
 #[derive(Clone)]
 pub struct Table<'a> {
@@ -188,6 +195,8 @@ pub struct Table<'a> {
     entries: &'a DeTable<'a>,
     asked: Vec<&'static str>,
     typed: Vec<&'a TypedKey<'a>>,
+    /// A table that has the keys which this one lacks.
+    base: Option<(Box<Self>, Precedence)>,
 }
 
 impl<'a> Table<'a> {
@@ -201,6 +210,16 @@ impl<'a> Table<'a> {
         self.typed = typed.collect();
     }
 
+    /// From now on, that table has the keys that this one lacks.
+    pub fn start_from(&mut self, base: Self, precedence: Precedence) {
+        self.base = Some((Box::new(base), precedence));
+    }
+
+    /// Takes that table away again, if it gives way to this one.
+    pub fn take_base(&mut self) -> Option<Self> {
+        self.base.take_if(|(_, precedence)| *precedence == Precedence::Own).map(|(base, _)| *base)
+    }
+
     pub fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
         if !self.asked.contains(&key) {
             self.asked.push(key);
@@ -211,7 +230,14 @@ impl<'a> Table<'a> {
         let hides = |name: &str| name == key || (RIVALS.contains(&name) && RIVALS.contains(&key));
         match self.typed.iter().rfind(|typed| hides(typed.assignment.name())) {
             Some(typed) => (typed.assignment.name() == key).then(|| typed.value(key)),
-            None => self.entries.get(key).map(|value| Value { key, value, ..self.place }),
+            None => {
+                let own = self.entries.get(key).map(|value| Value { key, value, ..self.place });
+                match &mut self.base {
+                    Some((base, Precedence::Own)) => own.or(base.get(key)),
+                    Some((base, Precedence::Base)) => base.get(key).or(own),
+                    None => own,
+                }
+            }
         }
     }
 

@@ -16,6 +16,8 @@ use crate::pack;
 pub const TEXT_LIMIT: usize = 1 << 20;
 /// Enough for the largest picture that is accepted, stored without compression.
 pub const PICTURE_LIMIT: usize = 1 << 30;
+/// Enough for a collection with every weight of a Chinese font.
+pub const FONT_LIMIT: usize = 256 << 20;
 
 macro_rules! embed {
     ($($name:literal),+ $(,)?) => {

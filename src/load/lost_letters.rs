@@ -12,6 +12,8 @@ pub struct LostLetters {
     missing: BTreeSet<char>,
     /// Each word, and what it became in the first font that lacked its letters.
     respelled: BTreeMap<String, String>,
+    /// What a user's font lacks, and the built-in letters have.
+    pub borrowed: BTreeSet<char>,
 }
 
 impl LostLetters {
@@ -31,10 +33,12 @@ impl LostLetters {
     }
 
     pub fn warning(&self) -> Option<String> {
+        let borrowed = self.borrowed.iter().map(char::to_string);
         let respelled =
             self.respelled.iter().map(|(word, spelled)| format!("{} as {}", abridged(word), abridged(spelled)));
         let missing = self.missing.iter().map(|&it| format!("{} (U+{:04X})", it.escape_debug(), u32::from(it)));
-        let losses = [listed("writes", respelled), listed("leaves out", missing)];
+        let losses =
+            [listed("writes", respelled), listed("leaves out", missing), listed("uses built-in letters for", borrowed)];
         let losses: Vec<_> = losses.into_iter().flatten().collect();
         (!losses.is_empty()).then(|| format!("a font lacks some characters, so it {}", losses.join(", and ")))
     }

@@ -1,21 +1,25 @@
 //! The titles, texts and pictures that layers ask for: the user's where given, else the show's own, each read once.
 
+mod lettering;
+
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow};
 
+use self::lettering::LogoKey;
 use super::Recipe;
 use super::document::{Table, Value};
 use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::lost_letters::LostLetters;
 use super::picture;
-use crate::art::logo::Spacing;
-use crate::art::{AmigaPicture, Font, VicPicture, logo};
+use crate::art::{AmigaBrush, AmigaCard, AmigaPicture, Font, Typeface, VicPicture};
 use crate::effect::logo::Lettering;
-use crate::fit::Artwork;
+use crate::fit::{Artwork, Motif};
 use crate::machine::Coding;
 use crate::sound::Score;
 
@@ -32,6 +36,34 @@ pub enum Replacement {
     Title,
     Text,
     Picture,
+    Logo,
+    Font,
+}
+
+/// A file by where on disk it is, and its name.
+type FileKey = (Option<PathBuf>, PathBuf);
+
+/// A file that a layer is to use.
+struct Wanted<'a> {
+    folder: &'a Folder,
+    name: PathBuf,
+    /// Where the show names it, if it does.
+    value: Option<Value<'a>>,
+}
+
+impl Wanted<'_> {
+    fn key(&self) -> FileKey {
+        (self.folder.path_of(&self.name), self.name.clone())
+    }
+
+    /// What `decode` makes of its bytes. A failure is introduced as `cannot` and the file's name.
+    fn read<T>(&self, limit: usize, cannot: &str, decode: impl FnOnce(Cow<'static, [u8]>) -> Result<T>) -> Result<T> {
+        let decode = |bytes| decode(bytes).with_context(|| format!("{cannot} {}", self.folder.label(&self.name)));
+        self.folder.read(&self.name, limit).and_then(decode).map_err(|error| match self.value {
+            Some(value) => value.error(error),
+            None => error,
+        })
+    }
 }
 
 /// A decoded picture and the forms that have been made of it.
@@ -39,6 +71,8 @@ struct Fitted {
     source: Artwork,
     /// By the most colors that it was allowed.
     amiga: HashMap<usize, Arc<AmigaPicture>>,
+    /// By the same, and its rows.
+    cards: HashMap<(usize, usize), Option<AmigaCard>>,
     vic20: Option<Arc<VicPicture>>,
 }
 
@@ -54,9 +88,14 @@ pub struct Materials<'a> {
     pub gave_smearable: bool,
     /// Whether the layer that is being read has to do without such a picture.
     pub is_covered: bool,
-    letterings: HashMap<(String, Spacing), Arc<Lettering>>,
-    /// By where on disk they are, and their names.
-    pictures: HashMap<(Option<PathBuf>, PathBuf), Fitted>,
+    /// The show's own font, which a layer's replaces in turn.
+    font: Option<Value<'a>>,
+    typefaces: HashMap<FileKey, Rc<Typeface>>,
+    letterings: HashMap<LogoKey, Arc<Lettering>>,
+    motifs: HashMap<FileKey, Motif>,
+    /// What has been made of those, for a number of rows.
+    brushes: HashMap<(FileKey, Option<u32>), Arc<AmigaBrush>>,
+    pictures: HashMap<FileKey, Fitted>,
     /// The show's files, relative to its folder.
     pub names: BTreeSet<PathBuf>,
     /// The files that `--set` names.
@@ -78,7 +117,11 @@ impl<'a> Materials<'a> {
             repeats: 1,
             gave_smearable: false,
             is_covered: false,
+            font: None,
+            typefaces: HashMap::new(),
             letterings,
+            motifs: HashMap::new(),
+            brushes: HashMap::new(),
             pictures,
             names,
             typed_files: Vec::new(),
@@ -139,6 +182,10 @@ impl<'a> Materials<'a> {
     /// That title in a font's own letters, for a line that has room for `most` of them.
     pub fn title_line(&mut self, layer: &mut Table, font: &Font, most: usize) -> Result<String> {
         let title = self.title(layer)?;
+        // What is never seen is not worth a warning.
+        if layer.get("title").is_some_and(|shown| shown.whole_number(0..=0).is_ok()) {
+            return Ok(font.spell(&title));
+        }
         let line = self.spell(&title, font);
         if line.chars().count() > most {
             self.doubt(format!("a title in small letters has room for {most} characters, so the rest is left out"));
@@ -146,21 +193,8 @@ impl<'a> Materials<'a> {
         Ok(line)
     }
 
-    /// That title, set as a logo.
-    pub fn lettering(&mut self, layer: &mut Table) -> Result<Arc<Lettering>> {
-        let title = self.title(layer)?;
-        let spelling = logo::spelling(&title);
-        if logo::is_cut(&spelling) {
-            self.doubt(format!("a logo has room for {} characters, so the title is cut short", logo::MOST_CHARACTERS));
-        }
-        self.lost_letters.note_all(spelling);
-        let spacing = if layer.read("kerned", Value::flag)? == Some(true) { Spacing::Kerned } else { Spacing::Packed };
-        let set = |(title, spacing): &(String, Spacing)| Lettering::new(title, *spacing).into();
-        Ok(self.letterings.entry((title, spacing)).or_insert_with_key(set).clone())
-    }
-
-    /// The text that a layer will show in `font`.
-    pub fn text(&mut self, layer: &mut Table, font: &Font) -> Result<String> {
+    /// The text that a layer will show, as it is written.
+    fn written_text(&mut self, layer: &mut Table) -> Result<String> {
         let (file, inline) = (layer.get("text_file"), layer.get("text"));
         // Even if the user's text takes its place, the file is a part of the show, which no export may replace.
         let file = file.map(|value| self.file_name(value).map(|name| (value, name))).transpose()?;
@@ -174,7 +208,6 @@ impl<'a> Materials<'a> {
             (None, None, inline) => inline.map_or(Ok(""), Value::text)?.to_owned(),
         };
         self.count_text(&text, layer, users.map(|_| "text"))?;
-        self.lost_letters.note(font.spelling(&text));
         Ok(text)
     }
 
@@ -229,6 +262,12 @@ impl<'a> Materials<'a> {
         Ok(picture)
     }
 
+    /// A layer's picture in a frame of so many rows, unless it is made for the whole screen and is to have it.
+    pub fn amiga_card(&mut self, layer: &mut Table, colors: usize, rows: usize) -> Result<Option<AmigaCard>> {
+        let Fitted { source, cards, .. } = self.picture(layer, "pictures/sea.iff")?;
+        Ok(cards.entry((colors, rows)).or_insert_with(|| source.for_amiga_card(colors, rows)).clone())
+    }
+
     pub fn vic_picture(&mut self, layer: &mut Table) -> Result<Arc<VicPicture>> {
         let Fitted { source, vic20, .. } = self.picture(layer, "pictures/sea-vic.png")?;
         Ok(vic20.get_or_insert_with(|| source.for_vic20().into()).clone())
@@ -237,22 +276,34 @@ impl<'a> Materials<'a> {
     /// The user's picture, else the one that the layer names, else the `usual` built-in one.
     fn picture(&mut self, layer: &mut Table, usual: &str) -> Result<&mut Fitted> {
         let named = layer.get("picture");
-        let own = named.map(|value| self.file_name(value).map(|name| (self.folder_of(value), name))).transpose()?;
-        let users = self.users(layer, Replacement::Picture, self.recipe.picture.as_deref())?;
-        let (folder, name) = match (users, own) {
-            (Some(path), _) => (&Folder::Current, path.to_owned()),
-            (None, Some(own)) => own,
-            (None, None) => (&Folder::BuiltIn, usual.into()),
-        };
-        let entry = match self.pictures.entry((folder.path_of(&name), name)) {
+        let wanted = self.wanted(layer, named, Replacement::Picture, self.recipe.picture.as_deref())?;
+        let wanted = wanted.unwrap_or(Wanted { folder: &Folder::BuiltIn, name: usual.into(), value: None });
+        let entry = match self.pictures.entry(wanted.key()) {
             Entry::Occupied(entry) => return Ok(entry.into_mut()),
             Entry::Vacant(entry) => entry,
         };
-        let source = decode(folder, &entry.key().1).map_err(|error| match (users, named) {
-            (None, Some(value)) => value.error(error),
-            _ => error,
-        })?;
-        Ok(entry.insert(Fitted { source, amiga: HashMap::new(), vic20: None }))
+        let source = wanted.read(PICTURE_LIMIT, "cannot show", |bytes| picture::decode(&bytes))?;
+        Ok(entry.insert(Fitted { source, amiga: HashMap::new(), cards: HashMap::new(), vic20: None }))
+    }
+
+    /// The file that the user has `given`, else the one that is `named` in the show.
+    fn wanted<'v>(
+        &mut self,
+        layer: &mut Table,
+        named: Option<Value<'v>>,
+        which: Replacement,
+        given: Option<&Path>,
+    ) -> Result<Option<Wanted<'v>>>
+    where
+        'a: 'v,
+    {
+        let own = named
+            .map(|value| {
+                anyhow::Ok(Wanted { folder: self.folder_of(value), name: self.file_name(value)?, value: named })
+            })
+            .transpose()?;
+        let users = self.users(layer, which, given)?;
+        Ok(users.map(|path| Wanted { folder: &Folder::Current, name: path.into(), value: None }).or(own))
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -260,6 +311,8 @@ impl<'a> Materials<'a> {
             (Replacement::Title, self.recipe.title.is_some(), "title"),
             (Replacement::Text, self.recipe.text.is_some(), "text"),
             (Replacement::Picture, self.recipe.picture.is_some(), "picture"),
+            (Replacement::Logo, self.recipe.logo.is_some(), "logo"),
+            (Replacement::Font, self.recipe.font.is_some(), "font"),
         ];
         let unused = given.into_iter().filter(|(which, is_given, _)| *is_given && !self.used.contains(which));
         let mut warnings: Vec<_> =
@@ -268,8 +321,4 @@ impl<'a> Materials<'a> {
         warnings.extend(self.lost_letters.warning());
         warnings
     }
-}
-
-fn decode(folder: &Folder, name: &Path) -> Result<Artwork> {
-    picture::decode(&folder.read(name, PICTURE_LIMIT)?).with_context(|| format!("cannot show {}", folder.label(name)))
 }

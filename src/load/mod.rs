@@ -4,6 +4,7 @@ mod assignment;
 mod catalog;
 mod document;
 mod folder;
+mod looks;
 mod lost_letters;
 mod materials;
 pub mod music;

@@ -12,6 +12,7 @@ use super::document::{Document, TypedKey};
 use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::materials::Materials;
 use super::{Assignment, Catalog, music, picture, show_file, unpack};
+use crate::art::Typeface;
 use crate::math::{Tempo, Time};
 use crate::names::UnknownName;
 use crate::show::Show;
@@ -44,6 +45,10 @@ pub struct Recipe {
     pub effect: Option<String>,
     /// Replaces the logo's words.
     pub title: Option<String>,
+    /// A picture that replaces every logo.
+    pub logo: Option<PathBuf>,
+    /// A font for every logo and scroller.
+    pub font: Option<PathBuf>,
     /// Replaces every scroll text.
     pub text: Option<String>,
     /// A file that holds that text instead.
@@ -80,7 +85,13 @@ impl Recipe {
 
     /// The files that the user has given, each with its option. A text has none.
     pub(super) fn users_files(&self) -> impl Iterator<Item = (Option<&'static str>, &Path)> {
-        let files = [(None, &self.text_file), (Some("picture"), &self.picture), (Some("music"), &self.music)];
+        let files = [
+            (None, &self.text_file),
+            (Some("picture"), &self.picture),
+            (Some("music"), &self.music),
+            (Some("logo"), &self.logo),
+            (Some("font"), &self.font),
+        ];
         files.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)))
     }
 
@@ -126,7 +137,7 @@ impl Recipe {
         Ok((show, materials.names))
     }
 
-    /// Takes in a file that was dropped, or named without an option. Pictures and music are known by their content. A
+    /// Takes in a file that was dropped, or named without an option. Pictures, music and fonts are known by their content. A
     /// show and a text are both plain text, so they go by their extension.
     pub fn take_file(&mut self, path: &Path) -> Result<()> {
         let has_extension = |wanted: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
@@ -136,6 +147,8 @@ impl Recipe {
             self.picture = Some(path.into());
         } else if content_is(music::is_music) {
             self.take_music(path);
+        } else if content_is(Typeface::is_font) {
+            self.font = Some(path.into());
         } else if has_extension("toml") || path.is_dir() {
             (self.source, self.effect) = (Source::File(path.into()), None);
             // They were meant for another show's layers.
@@ -148,7 +161,7 @@ impl Recipe {
         } else {
             head.with_context(|| format!("cannot read {}", path.display()))?;
             bail!(
-                "cannot tell what {} is: it holds neither music nor a {} picture, and its name ends neither in .toml, \
+                "cannot tell what {} is: it holds neither music, a font nor a {} picture, and its name ends neither in .toml, \
                  as a show's does, nor in .txt",
                 path.display(),
                 picture::FORMATS

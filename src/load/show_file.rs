@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::Recipe;
 use super::catalog::Entry;
 use super::document::{Table, TypedKey, Value};
 use super::materials::Materials;
 use super::show_music::{MusicKeys, ShowMusic};
 use super::tracks::{SteadyTravel, TrackReader};
+use super::{Recipe, looks};
 use crate::art::fonts;
 use crate::machine::Model;
 use crate::math::{Bars, BeatMap, Fixed, Time};
@@ -56,6 +56,7 @@ pub fn read<'a>(
     let keys = MusicKeys::read(&mut root, materials)?;
     let tempo = keys.tempo();
     materials.title = root.read("title", Value::text)?.unwrap_or_default();
+    root.read("font", |font| materials.name_font(font))?;
     let no_parts = root.error("a show needs at least one [[part]]");
     let tables = root.tables("part")?;
     root.finish()?;
@@ -138,6 +139,9 @@ impl<'a> Sketch<'a> {
                 materials.recipe.catalog.entries().into_iter().map(|named| (named.0, named)).collect();
             let (name, entry) = layer.require("effect")?.choice("effect", &choices)?;
             layer.lay_over(typed.iter().filter(|key| key.assignment.is_for(name, materials.recipe.effect.as_deref())));
+            if !materials.recipe.catalog.is_own(name) {
+                looks::apply(name, &mut layer)?;
+            }
             let effect = build(entry, &mut layer, &mut bars, materials)?;
             let is_smearable = std::mem::take(&mut materials.gave_smearable);
             // A hold-and-modify picture that turns out to lie under this layer is fitted again, in plain colors.
@@ -177,9 +181,11 @@ impl<'a> Sketch<'a> {
                 screens.push((effect.model(), Tracks::default()));
             }
             let bars = reader.bars(&mut layer, Bars(Fixed::int(i32::MIN))..Bars(Fixed::int(i32::MAX)))?;
-            let mut tracks =
-                for_all.as_mut().map_or(Ok(Tracks::default()), |all| reader.tracks(all, effect.knobs()))?;
-            // Tracks are applied in order, so the layer's own win.
+            // Tracks are applied in order, so the part's win over the look's, and the layer's own over both.
+            let mut tracks = Tracks::default();
+            for table in [layer.take_base().as_mut(), for_all.as_mut()].into_iter().flatten() {
+                tracks.0.extend(reader.tracks(table, effect.knobs())?.0);
+            }
             tracks.0.extend(reader.finish(layer, effect.knobs())?.0);
             layers.push(Layer { name, bars, tracks, effect, retimed: Vec::new() });
         }
@@ -227,8 +233,11 @@ impl<'a> Sketch<'a> {
 
 /// A layer around an effect that plays alone can say `when` it shows: if any of the listed things is so.
 fn is_wanted(layer: &mut Table, recipe: &Recipe) -> Result<bool> {
-    let facts =
-        [("title", recipe.title.is_some()), ("text", recipe.text.is_some()), ("no-picture", recipe.picture.is_none())];
+    let facts = [
+        ("title", recipe.title.is_some() || recipe.logo.is_some()),
+        ("text", recipe.text.is_some()),
+        ("no-picture", recipe.picture.is_none()),
+    ];
     let Some(conditions) = layer.read("when", Value::list)? else { return Ok(true) };
     conditions.iter().try_fold(false, |any, condition| Ok(any | condition.choice("condition", &facts)?))
 }

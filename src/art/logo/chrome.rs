@@ -27,8 +27,37 @@ pub(super) fn paint(layout: &SetTitle, size: IVec2, pixel_aspect: Fixed) -> Bitm
             }
         }
     }
-    let reach = (Fixed::ONE / pixel_aspect).round().max(1) as usize;
-    outline::surround(&picture, OUTLINE, reach, if layout.cap_rows >= FEWEST_BEVELED_ROWS { 2 } else { 1 })
+    outlined(layout, &picture, pixel_aspect)
+}
+
+/// The same for the `shape` of a user's font. Its strokes can be of any width, and only the wide ones get a bevel.
+pub(super) fn paint_shape(layout: &SetTitle, shape: &Bitmap, pixel_aspect: Fixed) -> Bitmap {
+    let (faces, reach) = (flow(layout, shape, pixel_aspect), row_length(pixel_aspect) as isize);
+    let picture = Bitmap::from_fn(shape.width(), shape.height(), |x, y| {
+        let is_inked =
+            |right: isize, down: isize| shape.get(x.wrapping_add_signed(right), y.wrapping_add_signed(down)) != 0;
+        let faces_toward = |right: isize, down: isize| {
+            !is_inked(right, down) && (0..=2).all(|step| is_inked(-right * step, -down * step))
+        };
+        match () {
+            () if faces_toward(0, -1) => *BEVEL.end(),
+            () if layout.cap_rows < FEWEST_BEVELED_ROWS => faces.get(x, y),
+            () if faces_toward(-reach, 0) => BEVEL.end() - 1,
+            () if faces_toward(0, 1) => BEVEL.start() + 1,
+            () => faces.get(x, y),
+        }
+    });
+    outlined(layout, &picture, pixel_aspect)
+}
+
+fn outlined(layout: &SetTitle, picture: &Bitmap, pixel_aspect: Fixed) -> Bitmap {
+    let drop = if layout.cap_rows >= FEWEST_BEVELED_ROWS { 2 } else { 1 };
+    outline::surround(picture, OUTLINE, row_length(pixel_aspect), drop)
+}
+
+/// The pixels across that are as long as a row is high.
+fn row_length(pixel_aspect: Fixed) -> usize {
+    (Fixed::ONE / pixel_aspect).round().max(1) as usize
 }
 
 /// Fills the shape with arrowheads that point along the line, their phase swinging up and down.

@@ -14,14 +14,14 @@ const LEADING: i32 = 7;
 /// How much taller than drawn the letters may get to fill their box.
 const STRETCH: Fixed = Fixed::ratio(6, 5);
 /// Rows that the outline and the shadow take, and as much across.
-const MARGIN: i32 = 4;
+pub(super) const MARGIN: i32 = 4;
 pub(super) const MOST_LINES: usize = 3;
 /// More would be too small to read on a lores screen.
 pub(super) const LONGEST_LINE: usize = 40;
 
 /// A title placed on the pixel grid.
 pub(super) struct SetTitle {
-    /// All outlines, in subpixels.
+    /// The outlines to bevel, in subpixels.
     pub edges: Vec<Edge>,
     /// The height of a capital.
     pub cap_rows: i32,
@@ -72,7 +72,7 @@ pub(super) fn tidied(text: &str) -> String {
 }
 
 /// The tidied text, which ends in dots if it is too long.
-fn shortened(text: &str) -> String {
+pub(super) fn shortened(text: &str) -> String {
     const DOTS: [char; 3] = ['.'; 3];
     let text = tidied(text);
     if text.contains('\n') || text.chars().count() <= MOST_CHARACTERS {
@@ -82,7 +82,7 @@ fn shortened(text: &str) -> String {
 }
 
 /// The text in up to `count` lines of like length. Its own breaks are kept, and only an endless word is split.
-fn broken(text: &str, count: usize) -> Vec<Vec<char>> {
+pub(super) fn broken(text: &str, count: usize) -> Vec<Vec<char>> {
     let wrapped = |limit: usize| {
         let mut lines: Vec<Vec<char>> = Vec::new();
         for paragraph in text.lines() {

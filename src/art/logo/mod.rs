@@ -6,13 +6,14 @@ mod chrome;
 mod kerning;
 mod layout;
 mod line;
+mod typeset;
 
 use std::ops::RangeInclusive;
 
 use glam::UVec2;
 
 use super::spelling::Spelling;
-use super::{Bitmap, outline};
+use super::{Bitmap, Typeface, outline};
 use crate::math::Fixed;
 
 /// The ink of the outline and the drop shadow. Ink 0 is clear.
@@ -48,6 +49,13 @@ pub fn set(title: &str, spacing: Spacing, size: UVec2, pixel_aspect: Fixed) -> B
     let size = size.min(LARGEST).as_ivec2();
     layout::arrange(&spelling(title).text, spacing, size, pixel_aspect)
         .map(|layout| cropped(&chrome::paint(&layout, size, pixel_aspect)))
+        .unwrap_or_default()
+}
+
+/// The same in a user's font.
+pub fn set_in(typeface: &Typeface, title: &str, size: UVec2, pixel_aspect: Fixed) -> Bitmap {
+    typeset::arrange(&typeface.spelling(title).text, typeface, size.min(LARGEST).as_ivec2(), pixel_aspect)
+        .map(|(layout, shape)| cropped(&chrome::paint_shape(&layout, &shape, pixel_aspect)))
         .unwrap_or_default()
 }
 

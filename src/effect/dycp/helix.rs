@@ -8,12 +8,13 @@
 //! can cross inside a cell without a clash.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::scenery::MIDDLE;
 use super::{GLYPH_LINES, Settings};
-use crate::art::{Bitmap, fonts};
-use crate::effect::Trick;
+use crate::art::{Bitmap, Font};
 use crate::effect::vic_ball::{self, Ink};
+use crate::effect::{Trick, ribbon};
 use crate::machine::vic20::{self, Address, CELL_PAIRS, Cell, Layout, TextBytes, Vic20};
 use crate::math::{Angle, Fixed, sine_table};
 use crate::palette::{VicColor, VicLowColor};
@@ -28,6 +29,8 @@ const LAYOUT: Layout = Layout { rows: ROWS, cell_height: CELL_LINES, matrix: Add
 const RUNG_CODE: u8 = 1;
 const FIRST_FREE_CODE: usize = 2;
 const CODES: usize = 204;
+/// A user's font has twice the lines, and takes the memory of this many characters for them.
+const CODES_FOR_TALL_GLYPHS: usize = 6;
 
 /// The radius of the widest helix.
 const RADIUS_LINES: i32 = 130;
@@ -51,27 +54,44 @@ const BALL_LINES: usize = 56;
 /// The text and the ball.
 #[derive(Debug)]
 pub(super) struct Helix {
-    lines: Vec<Vec<char>>,
+    lines: Vec<Vec<Arc<Bitmap>>>,
     /// The ball's pairs, with the background's where it is not.
     ball: Bitmap,
     text_bytes: TextBytes,
+    /// The size of its character set.
+    codes: usize,
 }
 
 impl Helix {
     /// A line that is too long is broken between words, or else where it must be.
-    pub(super) fn new(text: &str) -> Self {
-        let (spelled, mut lines) = (fonts::dycp().spell(text), Vec::<Vec<char>>::new());
+    pub(super) fn new(font: &Font, text: &str) -> Self {
+        // Only our own font has a column to spare.
+        let (longest, codes) = match font.height() {
+            GLYPH_LINES => (LONGEST_LINE, CODES),
+            _ => ((PAIRS - 1) / LETTER_PAIRS, CODES - CODES_FOR_TALL_GLYPHS),
+        };
+        let room = longest * LETTER_PAIRS;
+        let (spelled, mut lines) = (font.spell(text), Vec::<Vec<_>>::new());
         for paragraph in spelled.lines() {
             let first = lines.len();
-            for word in paragraph.split_whitespace().map(|word| word.chars().collect::<Vec<_>>()) {
+            for word in paragraph.split_whitespace() {
+                let spaced: Vec<_> = font.glyphs(" ").chain(font.glyphs(word)).collect();
                 match lines[first..].last_mut() {
-                    Some(line) if line.len() + word.len() < LONGEST_LINE => line.extend([' '].iter().chain(&word)),
-                    _ => lines.extend(word.chunks(LONGEST_LINE).map(<[_]>::to_vec)),
+                    Some(line) if width(line) + width(&spaced) <= room => line.extend(spaced),
+                    _ => {
+                        let start = lines.len();
+                        for glyph in font.glyphs(word) {
+                            match lines[start..].last_mut() {
+                                Some(line) if width(line) + glyph.width() <= room => line.push(glyph),
+                                _ => lines.push(vec![glyph]),
+                            }
+                        }
+                    }
                 }
             }
         }
-        let text_bytes = TextBytes::of(&spelled, GLYPH_LINES, LONGEST_LINE);
-        Self { lines, ball: vic_ball::picture(BALL_PAIRS, BALL_LINES, Ink::pair), text_bytes }
+        let text_bytes = ribbon::text_bytes(font, text, longest);
+        Self { lines, ball: vic_ball::picture(BALL_PAIRS, BALL_LINES, Ink::pair), text_bytes, codes }
     }
 
     /// The travel at which the last line has gone.
@@ -87,7 +107,7 @@ impl Helix {
     pub(super) fn draw(&self, settings: &Settings, ramp: &[VicColor], trick: Trick, vic: &mut Vic20) {
         let [far, near] = [1, u8::MAX].map(|level| ramp[usize::from(level).min(ramp.len() - 1)].or_darker_low());
         vic.open_screen(LAYOUT);
-        let characters = vic.memory.reserve("characters", LAYOUT.characters, CODES * CELL_LINES).as_chunks_mut().0;
+        let characters = vic.memory.reserve("characters", LAYOUT.characters, self.codes * CELL_LINES).as_chunks_mut().0;
         let mut cells = Cells::new(characters, near);
         if !self.lines.is_empty() {
             (0..COLUMNS).for_each(|column| cells.draw_strands(column, settings));
@@ -110,10 +130,12 @@ impl Helix {
         let line_at = |number: i32| self.lines.get(usize::try_from(number).ok()?);
         let number = settings.travel.floor();
         let Some(line) = line_at(number) else { return };
-        let is_narrow = line.len() * LETTER_PAIRS >= PAIRS;
-        let pitch = LETTER_PAIRS - usize::from(is_narrow);
-        let lefts = ((PAIRS + 1 - line.len() * pitch) / 2..).step_by(pitch);
-        for (left, glyph) in lefts.zip(line.iter().filter_map(|&letter| fonts::dycp().glyph(letter))) {
+        let is_narrow = width(line) >= PAIRS;
+        let spared = usize::from(is_narrow);
+        let mut next = (PAIRS + 1 + line.len() * spared - width(line)) / 2;
+        for glyph in line {
+            let (left, pitch) = (next, glyph.width() - spared);
+            next += pitch;
             let (middle, shown) = (left + pitch / 2, settings.travel.fract());
             let across = Fixed::ratio(middle as i64, PAIRS as i64);
             let away = |neighbor: i32, time: Fixed, lag: Fixed| {
@@ -136,12 +158,16 @@ impl Helix {
             for y in 0..lines {
                 for x in 0..pitch {
                     let glyph_x = x + usize::from(is_narrow && x >= SPARE_GLYPH_COLUMN);
-                    let is_ink = glyph.get(glyph_x, y as usize * GLYPH_LINES / lines as usize) != 0;
+                    let is_ink = glyph.get(glyph_x, y as usize * glyph.height() / lines as usize) != 0;
                     cells.plot(left + x, top + y, if is_ink { Cell::AUXILIARY } else { Cell::BACKGROUND });
                 }
             }
         }
     }
+}
+
+fn width(line: &[Arc<Bitmap>]) -> usize {
+    line.iter().map(|glyph| glyph.width()).sum()
 }
 
 /// The matrix and the characters, while they are drawn in.

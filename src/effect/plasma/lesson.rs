@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::formula::{self, Sine, pair_at};
 use super::{CELL_LINES, CharacterSet, Deal, Plasma, ROWS, Settings, TextStyle, draw_original};
+use crate::art::fonts;
 use crate::effect::{Dial, Effect, Exhibit, Formula, Step, Trick};
 use crate::machine::vic20::{CELL_PAIRS, CELL_WIDTH, Cell, Colors, Vic20};
 use crate::math::{Fixed, Time};
@@ -24,7 +25,7 @@ const TRAVEL: Dial = Dial::new("travel", (ROWS * CELL_LINES) as i32, ((ROWS + WO
 
 static ORIGINAL: LazyLock<Plasma> = LazyLock::new(|| {
     let colors = [VicLowColor::BLUE.into(), VicLowColor::PURPLE.into(), VicColor::PINK, VicLowColor::YELLOW.into()];
-    Plasma::new(colors.into(), &"LOST BIT\n".repeat(4), TextStyle::Words)
+    Plasma::new(colors.into(), fonts::tiny(), &"LOST BIT\n".repeat(4), TextStyle::Words)
 });
 const WORD_ROWS: usize = 15;
 

@@ -7,8 +7,11 @@
 //! Their characters are stencils: a two-color dither, cut down to any choice of the cell's four quarters. So an edge
 //! can lie inside a cell, and the plasma's level can still show through as the dither's shade.
 
+use std::ops::Range;
+
 use super::{COLUMNS, Deal, LEVELS, Settings, dither};
-use crate::art::{Bitmap, fonts};
+use crate::art::Font;
+use crate::effect::ribbon::{self, Ribbon};
 use crate::effect::{Trick, vic_ball};
 use crate::machine::Model;
 use crate::machine::vic20::{self, CELL_PAIRS, CELL_WIDTH, Cell, Colors, Layout, TextBytes, Vic20};
@@ -40,10 +43,19 @@ const RING_STEPS: i64 = 80;
 
 /// A word leaves a cell free on each side for its outline, and one more that keeps it off the edge.
 const WORD_QUARTERS: usize = QUARTERS - 4 * CELL_PAIRS;
-/// The font's pixels from one letter to the next.
-const LETTER_PITCH: usize = 8;
-/// At its smallest, a pixel of the font is a quarter wide.
-const LONGEST_WORD: usize = WORD_QUARTERS / LETTER_PITCH;
+/// At its smallest, a pixel of the font is a quarter wide, which leaves room for this many letters.
+const MOST_SHOWN: usize = WORD_QUARTERS / CELL_WIDTH;
+/// A longer word slides past, and takes another beat for each so many quarters that it has to move.
+const SLIDE_QUARTERS: usize = WORD_QUARTERS / 2;
+/// A word is half the screen's height at most.
+const WORD_ROWS: usize = ROWS / 2;
+
+/// A word, or a rest if it has no letters.
+#[derive(Debug)]
+struct Word {
+    letters: Ribbon,
+    beats: Range<i32>,
+}
 
 /// What is cut out of one cell.
 #[derive(Clone, Copy)]
@@ -78,8 +90,8 @@ type Stencils = [[Option<Stencil>; COLUMNS]; ROWS];
 /// The tables and the words.
 #[derive(Debug)]
 pub(super) struct Poster {
-    /// One for each beat. An empty one is a rest.
-    words: Vec<Vec<&'static Bitmap>>,
+    words: Vec<Word>,
+    font_rows: usize,
     text_bytes: TextBytes,
     /// How far apart two cells are, by the rows and columns between them.
     distances: [[u8; COLUMNS]; ROWS],
@@ -87,24 +99,23 @@ pub(super) struct Poster {
 }
 
 impl Poster {
-    /// Takes the text word by word, with a rest at the end of each line. A word that is too long is cut.
-    pub(super) fn new(text: &str) -> Self {
-        let (font, mut words) = (fonts::dycp(), Vec::new());
-        let spelled = font.spell(text);
-        for line in spelled.trim().lines() {
-            for word in line.split_whitespace() {
-                let glyphs: Vec<_> = word.chars().filter_map(|letter| font.glyph(letter)).collect();
-                words.extend(glyphs.chunks(LONGEST_WORD).map(<[_]>::to_vec));
-            }
-            words.push(Vec::new());
-        }
+    /// Takes the text word by word, with a rest at the end of each line.
+    pub(super) fn new(font: &Font, text: &str) -> Self {
+        let (spelled, mut beat) = (font.spell(text), 0);
+        let words = spelled.trim().lines().flat_map(|line| line.split_whitespace().chain([""])).map(|word| {
+            let letters = Ribbon::new(font, word, WORD_QUARTERS as i32);
+            let (start, overhang) = (beat, (letters.length() as usize).saturating_sub(WORD_QUARTERS));
+            beat += 1 + overhang.div_ceil(SLIDE_QUARTERS) as i32;
+            Word { letters, beats: start..beat }
+        });
         let distance = |column: usize, row: usize| {
             let (aside, down) = (Model::Vic20.pixel_aspect() * (column * CELL_WIDTH) as i32, (row * CELL_LINES) as i32);
             ((aside * aside + Fixed::int(down * down)).sqrt() / DISTANCE_STEP_LINES).round() as u8
         };
         Self {
-            words,
-            text_bytes: TextBytes::of(&spelled, font.height(), LONGEST_WORD),
+            words: words.collect(),
+            font_rows: font.height(),
+            text_bytes: ribbon::text_bytes(font, text, MOST_SHOWN),
             distances: std::array::from_fn(|row| std::array::from_fn(|column| distance(column, row))),
             stencils: (0..CODES - LEVELS).map(|index| stencil_character(index / CHOICES, index % CHOICES)).collect(),
         }
@@ -112,7 +123,7 @@ impl Poster {
 
     /// The travel at which the last word has gone.
     pub(super) fn run(&self) -> Fixed {
-        Fixed::int(self.words.len().saturating_sub(1) as i32)
+        Fixed::int(self.words.last().map_or(0, |rest| rest.beats.start))
     }
 
     pub(super) fn draw(&self, settings: &Settings, deal: &Deal, trick: Trick, vic: &mut Vic20) {
@@ -150,8 +161,9 @@ impl Poster {
     fn cut(&self, settings: &Settings) -> Stencils {
         let mut stencils = [[None; COLUMNS]; ROWS];
         cut_ball(settings, &mut stencils);
-        if let Some(word) = usize::try_from(settings.travel.floor()).ok().and_then(|word| self.words.get(word)) {
-            cut_word(word, &mut stencils);
+        let beat = settings.travel.floor();
+        if let Some(word) = self.words[..self.words.partition_point(|word| word.beats.start <= beat)].last() {
+            cut_word(word, self.font_rows, settings.travel, &mut stencils);
         }
         stencils
     }
@@ -240,20 +252,26 @@ fn cut_ball(settings: &Settings, stencils: &mut Stencils) {
 }
 
 /// Cuts a word out of the middle of the screen, as large as it fits, and outlines it.
-fn cut_word(word: &[&Bitmap], stencils: &mut Stencils) {
-    let Some(first) = word.first() else { return };
+fn cut_word(word: &Word, font_rows: usize, travel: Fixed, stencils: &mut Stencils) {
     // The space after the last letter does not count.
-    let font_pixels = word.len() * LETTER_PITCH - 1;
-    let pixel_quarters = (WORD_QUARTERS / font_pixels).min(CELL_PAIRS);
-    let pixel_rows = pixel_quarters.div_ceil(2);
-    let (left, rows) = ((QUARTERS - font_pixels * pixel_quarters) / 2, first.height() * pixel_rows);
+    let Ok(font_pixels @ 1..) = usize::try_from(word.letters.length() - 1) else { return };
+    let shown = font_pixels.min(WORD_QUARTERS - 1);
+    let pixel_quarters = (WORD_QUARTERS / shown).min(CELL_PAIRS);
+    let pixel_rows = pixel_quarters.div_ceil(2).min(WORD_ROWS / font_rows);
+    let (left, rows) = ((QUARTERS - shown * pixel_quarters) / 2, font_rows * pixel_rows);
     let top = (ROWS - rows) / 2;
+    let progress = (travel - Fixed::int(word.beats.start)) / word.beats.len() as i32;
+    // It holds still for half a beat at each end, to be read.
+    let moving = Fixed::ratio(word.beats.len() as i64 - 1, word.beats.len() as i64).max(Fixed::HALF);
+    let slide = ((progress - Fixed::HALF) / moving + Fixed::HALF).clamp_unit() * (font_pixels - shown) as i32;
     let mut inked = [[0_u8; COLUMNS]; ROWS];
-    for y in 0..rows {
-        for quarter in left..left + font_pixels * pixel_quarters {
-            let x = (quarter - left) / pixel_quarters;
-            let ink = word[x / LETTER_PITCH].get(x % LETTER_PITCH, y / pixel_rows);
-            inked[top + y][quarter / CELL_PAIRS] |= ink << (CELL_PAIRS - 1 - quarter % CELL_PAIRS);
+    for (edge, glyph) in word.letters.visible(Fixed::int(WORD_QUARTERS as i32) + slide) {
+        for quarter in left..left + shown * pixel_quarters {
+            let x = ((quarter - left) / pixel_quarters).wrapping_add_signed(-edge as isize);
+            for y in (0..rows).filter(|_| x < glyph.width()) {
+                inked[top + y][quarter / CELL_PAIRS] |=
+                    glyph.get(x, y / pixel_rows) << (CELL_PAIRS - 1 - quarter % CELL_PAIRS);
+            }
         }
     }
     for row in top - 1..=top + rows {

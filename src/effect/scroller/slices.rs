@@ -4,6 +4,7 @@
 //! are the same as the line above, so we keep only those that differ, and a bit for each line to say which.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::COLUMNS;
 use crate::art::Bitmap;
@@ -59,7 +60,7 @@ pub(super) struct SlicedText {
 
 impl SlicedText {
     /// Slices these glyphs, and gives each of their inks a pair.
-    pub(super) fn new<'a>(glyphs: impl Iterator<Item = &'a Bitmap>, pair_of_ink: [u8; 4]) -> Self {
+    pub(super) fn new(glyphs: &[Arc<Bitmap>], pair_of_ink: [u8; 4]) -> Self {
         let empty = [Cell::pairs(|_| pair_of_ink[0]); FONT_LINES];
         let (mut slices, mut known) = (vec![Packed::new(&empty)], HashMap::from([(empty, 0)]));
         let mut columns = vec![0; COLUMNS - 1];
@@ -77,10 +78,19 @@ impl SlicedText {
             spellings.insert(columns[first..].to_vec());
         }
         // The font is its slices, and a table of the slices that each letter is spelled with.
-        let mut sizes: Vec<_> = slices.iter().map(Packed::bytes).collect();
-        sizes.sort_unstable();
+        let sizes: Vec<_> = slices.iter().map(Packed::bytes).collect();
         let font = sizes.iter().sum::<usize>() + spellings.iter().map(Vec::len).sum::<usize>();
-        let on_screen = sizes.iter().rev().take(COLUMNS + 1).sum();
+        // A slice that is on the screen twice is needed once.
+        let (mut shown, mut bytes, mut on_screen) = (vec![0_u8; slices.len()], 0, 0);
+        for (place, &slice) in columns.iter().enumerate() {
+            if let Some(gone) = place.checked_sub(COLUMNS + 1).map(|place| usize::from(columns[place])) {
+                shown[gone] -= 1;
+                bytes -= if shown[gone] == 0 { sizes[gone] } else { 0 };
+            }
+            bytes += if shown[usize::from(slice)] == 0 { sizes[usize::from(slice)] } else { 0 };
+            shown[usize::from(slice)] += 1;
+            on_screen = on_screen.max(bytes);
+        }
         Self { slices, columns, bytes: TextBytes { font, letters, on_screen } }
     }
 

@@ -5,7 +5,7 @@
 
 use super::slices::{FONT_LINES, SlicedText};
 use super::{CELL_LINES, Settings, mapped_line, place_of, ripple};
-use crate::art::{Bitmap, fonts};
+use crate::art::{Bitmap, Font};
 use crate::effect::ribbon;
 use crate::effect::vic_ball::{self, Ink};
 use crate::machine::vic20::{self, CELL_PAIRS, CELL_WIDTH, Cell, Layout, Vic20};
@@ -44,11 +44,11 @@ pub(super) struct Stage(Bitmap);
 
 impl Stage {
     /// The stage, and the text in its colors.
-    pub(super) fn new(text: &str) -> (Self, SlicedText) {
+    pub(super) fn new(font: &Font, text: &str) -> (Self, SlicedText) {
         let ball = vic_ball::picture(BALL_PAIRS, BALL_LINES, Ink::pair);
         // The odd lines have no shade, which would be too coarse here.
         let picture = Bitmap::from_fn(BALL_PAIRS, PICTURE_LINES, |x, y| ball.get(x, (3 * y + 1) | 1));
-        (Self(picture), SlicedText::new(ribbon::glyphs(fonts::big(), text).into_iter(), PAIR_OF_INK))
+        (Self(picture), SlicedText::new(&ribbon::glyphs(font, text), PAIR_OF_INK))
     }
 
     pub(super) fn draw(&self, text: &SlicedText, sky: &[VicColor], settings: &Settings, vic: &mut Vic20) {

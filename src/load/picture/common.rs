@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Result, ensure};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, RgbaImage};
 
 use super::profile::ToSrgb;
 use super::{backdrop, check_size};
@@ -13,12 +13,7 @@ use crate::fit::{Artwork, Indexed, Photo, could_be_pixel_art};
 use crate::palette::Rgb;
 
 pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<Artwork> {
-    let mut decoder = open(bytes, format)?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let to_srgb = ToSrgb::from_profile(decoder.icc_profile().unwrap_or_default().as_deref());
-    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    let is_whole = format != ImageFormat::Jpeg || jpeg_has_its_end(bytes) || jpeg_has_all_pixels(bytes, &image);
-    ensure!(is_whole, "the picture is cut short: its end is missing");
+    let (image, orientation, to_srgb) = read(bytes, format)?;
     let (image, backdrop) = match image.color().has_alpha() {
         true => backdrop::flatten(&image.into_rgba8()),
         false => (image.into_rgb8(), Rgb::default()),
@@ -40,6 +35,26 @@ pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<Artwork> {
     let Some((bitmap, mut palette)) = indices else { return Ok(Artwork::from_rgb(finished(image), None)) };
     to_srgb.apply(palette.as_flattened_mut());
     Ok(Artwork::from_indexed(Indexed::new(bitmap, palette.into_iter().map(Rgb).collect()), None))
+}
+
+pub fn decode_with_alpha(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage> {
+    let (mut image, orientation, to_srgb) = read(bytes, format)?;
+    image.apply_orientation(orientation);
+    let (mut colors, mut image) = (image.to_rgb8(), image.into_rgba8());
+    to_srgb.apply(&mut colors);
+    image.pixels_mut().zip(colors.pixels()).for_each(|(pixel, color)| pixel.0[..3].copy_from_slice(&color.0));
+    Ok(image)
+}
+
+/// The pixels as they are stored, and what must still be done to them.
+fn read(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation, ToSrgb)> {
+    let mut decoder = open(bytes, format)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let to_srgb = ToSrgb::from_profile(decoder.icc_profile().unwrap_or_default().as_deref());
+    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let is_whole = format != ImageFormat::Jpeg || jpeg_has_its_end(bytes) || jpeg_has_all_pixels(bytes, &image);
+    ensure!(is_whole, "the picture is cut short: its end is missing");
+    Ok((image, orientation, to_srgb))
 }
 
 fn open(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder> {

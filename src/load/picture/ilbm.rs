@@ -17,7 +17,40 @@ const INTERLACE: u32 = 0x4;
 
 const CUT_SHORT: &str = "the picture is cut short: its BODY chunk ends before the last row";
 
+/// What a file holds.
+struct Contents {
+    pixels: Pixels,
+    /// 1 where the picture is transparent.
+    hidden: Option<Bitmap>,
+    pixel_aspect: Option<f32>,
+}
+
+enum Pixels {
+    TrueColor(RgbImage),
+    Indexed(Indexed),
+}
+
 pub fn decode(bytes: &[u8]) -> Result<Artwork> {
+    let Contents { pixels, hidden, pixel_aspect } = read(bytes)?;
+    Ok(match (pixels, hidden) {
+        (Pixels::TrueColor(image), Some(hidden)) => Artwork::from_rgb(over_backdrop(&image, &hidden).0, pixel_aspect),
+        (Pixels::TrueColor(image), None) => Artwork::from_rgb(image, pixel_aspect),
+        (Pixels::Indexed(indexed), Some(hidden)) => fill_hidden(indexed, &hidden, pixel_aspect),
+        (Pixels::Indexed(indexed), None) => Artwork::from_indexed(indexed, pixel_aspect),
+    })
+}
+
+/// The picture at rest, and the shape of its pixels if it says.
+pub fn decode_with_alpha(bytes: &[u8]) -> Result<(RgbaImage, Option<f32>)> {
+    let Contents { pixels, hidden, pixel_aspect } = read(bytes)?;
+    let image = match pixels {
+        Pixels::TrueColor(image) => image,
+        Pixels::Indexed(indexed) => indexed.to_rgb(),
+    };
+    Ok((with_alpha(&image, &hidden.unwrap_or_default()), pixel_aspect))
+}
+
+fn read(bytes: &[u8]) -> Result<Contents> {
     let form = Form::new(bytes);
     if let Some(id) = ["SHAM", "CTBL", "PCHG"].into_iter().find(|id| form.chunk(id).is_some()) {
         bail!("the picture changes its palette on every line (a {id} chunk), which is not supported; save it as PNG");
@@ -28,9 +61,7 @@ pub fn decode(bytes: &[u8]) -> Result<Artwork> {
     let mode = form.chunk("CAMG").and_then(|chunk| chunk.first_chunk()).map(|&word| u32::from_be_bytes(word));
     let pixel_aspect = mode.map(pixel_aspect_of_mode).or(header.pixel_aspect);
     if header.planes > 8 {
-        let image = body.true_color();
-        let flattened = body.hidden(None).map(|hidden| over_backdrop(&image, &hidden).0);
-        return Ok(Artwork::from_rgb(flattened.unwrap_or(image), pixel_aspect));
+        return Ok(Contents { pixels: Pixels::TrueColor(body.true_color()), hidden: body.hidden(None), pixel_aspect });
     }
 
     let colors = color_map(form.chunk("CMAP"), header.planes);
@@ -49,10 +80,7 @@ pub fn decode(bytes: &[u8]) -> Result<Artwork> {
     };
     let hidden = body.hidden(Some(&indexed.bitmap));
     cycling::read(&form, &mut indexed);
-    Ok(match hidden {
-        Some(hidden) => fill_hidden(indexed, &hidden, pixel_aspect),
-        None => Artwork::from_indexed(indexed, pixel_aspect),
-    })
+    Ok(Contents { pixels: Pixels::Indexed(indexed), hidden, pixel_aspect })
 }
 
 pub struct Form<'a> {
@@ -217,10 +245,14 @@ fn pixel_aspect_of_mode(mode: u32) -> f32 {
 }
 
 fn over_backdrop(image: &RgbImage, hidden: &Bitmap) -> (RgbImage, Rgb) {
-    backdrop::flatten(&RgbaImage::from_fn(image.width(), image.height(), |x, y| {
+    backdrop::flatten(&with_alpha(image, hidden))
+}
+
+fn with_alpha(image: &RgbImage, hidden: &Bitmap) -> RgbaImage {
+    RgbaImage::from_fn(image.width(), image.height(), |x, y| {
         let [red, green, blue] = image.get_pixel(x, y).0;
         image::Rgba([red, green, blue, if hidden.get(x as usize, y as usize) == 1 { 0 } else { 255 }])
-    }))
+    })
 }
 
 /// Paints the backdrop on the hidden pixels: with a register if one can be spared, so that the picture stays indexed.

@@ -6,10 +6,10 @@ mod cycling;
 mod ilbm;
 mod profile;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use image::ImageFormat;
 
-use crate::fit::Artwork;
+use crate::fit::{Artwork, Motif};
 
 /// The formats that can be shown, for messages.
 pub(super) const FORMATS: &str = "PNG, JPEG, GIF, WebP, BMP or IFF ILBM";
@@ -54,13 +54,27 @@ pub fn decode(bytes: &[u8]) -> Result<Artwork> {
     match Signature::of(bytes) {
         Some(Signature::Iff) => ilbm::decode(bytes),
         Some(Signature::Common(format)) => common::decode(bytes, format),
-        Some(Signature::Foreign(name)) => {
-            bail!("{name} pictures are not supported; open it in a photo viewer and export it as JPEG or PNG")
+        other => Err(refusal(bytes, other)),
+    }
+}
+
+/// Reads the same formats as a logo, which keeps its transparency.
+pub fn decode_motif(bytes: &[u8]) -> Result<Motif> {
+    let (image, pixel_aspect) = match Signature::of(bytes) {
+        Some(Signature::Iff) => ilbm::decode_with_alpha(bytes)?,
+        Some(Signature::Common(format)) => (common::decode_with_alpha(bytes, format)?, None),
+        other => bail!(refusal(bytes, other)),
+    };
+    Motif::new(image, pixel_aspect).context("there is nothing to see in it: it is all transparent, or all of one color")
+}
+
+fn refusal(bytes: &[u8], signature: Option<Signature>) -> Error {
+    match (signature, bytes.get(8..12).filter(|_| bytes.starts_with(b"FORM"))) {
+        (Some(Signature::Foreign(name)), _) => {
+            anyhow!("{name} pictures are not supported; open it in a photo viewer and export it as JPEG or PNG")
         }
-        None => match bytes.get(8..12).filter(|_| bytes.starts_with(b"FORM")) {
-            Some(kind) => bail!("this IFF file holds `{}`, not an ILBM or PBM picture", kind.escape_ascii()),
-            None => bail!("this is not a {FORMATS} picture; save it as one of those"),
-        },
+        (_, Some(kind)) => anyhow!("this IFF file holds `{}`, not an ILBM or PBM picture", kind.escape_ascii()),
+        _ => anyhow!("this is not a {FORMATS} picture; save it as one of those"),
     }
 }
 

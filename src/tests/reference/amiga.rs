@@ -89,7 +89,7 @@ fn letter_colors_equal_the_68000s() {
     for set in Set::all() {
         let table = set.colors("text_colors");
         let effect = logo::Logo::new(
-            logo::Lettering::new("A", crate::art::logo::Spacing::Packed).into(),
+            logo::Lettering::new("A", None, crate::art::logo::Spacing::Packed, None).into(),
             Palettes::new(vec![table.clone()]).unwrap(),
         );
         for row in set.rows("cycle") {

@@ -110,3 +110,18 @@ fn no_accepted_setting_panics_or_overfills_a_vic_20() {
         });
     }
 }
+
+#[test]
+fn a_word_too_long_for_the_poster_slides_past_whole() {
+    let workshop = Workshop::new();
+    let at = |word: &str, travel: f32| {
+        let show = workshop
+            .load_layer(&format!("effect = 'plasma'\nposter = true\ntext = '{word}'\ntravel = {travel}"))
+            .unwrap();
+        Renderer::default().native(&show, Time::ZERO).unwrap().clone()
+    };
+    // First it shows its first twelve letters, and at last its last twelve.
+    assert!(at("Konstantinopoulos", 0.0) == at("Konstantinop", 0.0));
+    assert!(at("Konstantinopoulos", 1.9) == at("antinopoulos", 0.0));
+    assert!(at("Konstantinopoulos", 2.0) == at("", 0.0));
+}
