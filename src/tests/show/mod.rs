@@ -10,6 +10,7 @@ mod fonts;
 mod frames;
 mod genlock;
 mod golden;
+mod intro;
 mod lessons;
 mod logos;
 mod looks;
