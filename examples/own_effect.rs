@@ -30,36 +30,44 @@ rasterline::settings! {
     }
 }
 
-impl Settings {
-    /// A pixel's distance from each of the two centers.
+/// The two sets of rings in one frame.
+struct Rings {
+    /// From the middle of the screen to the first center. The second lies opposite.
+    offset: [i32; 2],
+    width: i32,
+    is_drawn: [bool; 2],
+}
+
+impl Rings {
+    fn new(settings: &Settings, extent: Extent) -> Self {
+        let angle = Angle::from_turns(settings.orbit);
+        let offset = [angle.cos(), angle.sin()].map(|share| (share * settings.spread).floor());
+        let is_drawn = match extent {
+            Extent::Step(0) | Extent::Whole(Trick::Off) => [true, false],
+            Extent::Step(1) => [false, true],
+            _ => [true, true],
+        };
+        Self { offset, width: settings.width.floor(), is_drawn }
+    }
+
+    /// A pixel's distance from each center.
     fn distances(&self, [column, row]: [usize; 2]) -> [i32; 2] {
-        let angle = Angle::from_turns(self.orbit);
-        let [right, down] = [angle.cos(), angle.sin()].map(|share| (share * self.spread).floor());
-        let (x, y) = (column as i32 - CENTER, row as i32 - CENTER);
+        let ([x, y], [right, down]) = ([column, row].map(|place| place as i32 - CENTER), self.offset);
         [-1, 1].map(|side| ((x + side * right).pow(2) + (y + side * down).pow(2)).isqrt())
     }
-}
 
-/// A bit for each set of rings that is drawn.
-fn sets(extent: Extent) -> [i32; 2] {
-    match extent {
-        Extent::Step(0) | Extent::Whole(Trick::Off) => [1, 0],
-        Extent::Step(1) => [0, 1],
-        _ => [1, 1],
+    /// For each set, 1 if the pixel is in one of its rings.
+    fn bits(&self, pixel: [usize; 2]) -> [usize; 2] {
+        let distances = self.distances(pixel);
+        [0, 1].map(|set| usize::from(self.is_drawn[set] && distances[set] / self.width % 2 == 1))
     }
-}
 
-/// Whether a pixel is in a ring of each set.
-fn ring_bits(settings: &Settings, extent: Extent, pixel: [usize; 2]) -> [i32; 2] {
-    let (distances, sets) = (settings.distances(pixel), sets(extent));
-    [0, 1].map(|set| (distances[set] / settings.width.floor()) & sets[set])
-}
-
-fn paint(settings: &Settings, extent: Extent, pico8: &mut Pico8) {
-    for row in 0..Pico8::SIZE {
-        for column in 0..Pico8::SIZE {
-            let [first, second] = ring_bits(settings, extent, [column, row]);
-            pico8.pset(column, row, COLORS[(first + 2 * second) as usize]);
+    fn draw(&self, pico8: &mut Pico8) {
+        for row in 0..Pico8::SIZE {
+            for column in 0..Pico8::SIZE {
+                let [first, second] = self.bits([column, row]);
+                pico8.pset(column, row, COLORS[first + 2 * second]);
+            }
         }
     }
 }
@@ -109,7 +117,7 @@ impl Effect for Moire {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, pico8: &mut Pico8) {
-        paint(settings, Extent::Whole(trick), pico8);
+        Rings::new(settings, Extent::Whole(trick)).draw(pico8);
     }
 
     fn steps(&self) -> &'static [Step] {
@@ -117,17 +125,18 @@ impl Effect for Moire {
     }
 
     fn draw_step(&self, step: usize, settings: &Settings, pico8: &mut Pico8) {
-        paint(settings, Extent::Step(step), pico8);
+        Rings::new(settings, Extent::Step(step)).draw(pico8);
     }
 
     fn explain(&self, settings: &Settings, extent: Extent, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {
-        let (distances, bits) = (settings.distances(pixel), ring_bits(settings, extent, pixel));
-        for set in (0..2).filter(|&set| sets(extent)[set] == 1) {
-            let numbers = format_args!("{} / {} & 1 = {}", distances[set], settings.width.floor(), bits[set]);
-            formula.add(["first", "second"][set], "distance / width & 1", numbers);
+        let rings = Rings::new(settings, extent);
+        let (distances, bits) = (rings.distances(pixel), rings.bits(pixel));
+        for set in (0..2).filter(|&set| rings.is_drawn[set]) {
+            let numbers = format_args!("{} / {} mod 2 = {}", distances[set], rings.width, bits[set]);
+            formula.add(["first", "second"][set], "distance / width mod 2", numbers);
         }
         let place = bits[0] + 2 * bits[1];
-        let color = COLORS[place as usize];
+        let color = COLORS[place];
         formula.add("color", "colors[first + 2 × second]", format_args!("colors[{place}] = {color}"));
         Some(color)
     }
