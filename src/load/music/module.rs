@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use xmrs::prelude::{Amplification, Module, ModuleFormat};
 use xmrsplayer::prelude::XmrsPlayer;
 
+use super::patterns::Played;
 use super::{CONVERT, ensure_fits, frames_wanted, patterns, s3m, skip_to, trackers};
 use crate::math::Time;
 use crate::sound::{Recording, Song};
@@ -19,10 +20,11 @@ pub fn play(file: impl Read, format: ModuleFormat, start: Time, end: Time) -> Re
     let wanted = frames_wanted(RATE, end);
     let stated = player(&module).duration_seconds() * f64::from(RATE.get());
     ensure_fits(wanted.min(stated as usize), RATE)?;
-    let frames = mix(&module, wanted);
+    // The player's own way of telling the end mistakes a delayed row for one that the song has come back to.
+    let Played { beats, notes, end } = patterns::read(&module, player(&module), start..end);
+    let frames = mix(&module, wanted.min((start + end).frame(RATE.get()) as usize));
     ensure!(!frames.is_empty(), "it has no patterns to play");
     let recording = skip_to(start, Recording::new(RATE, frames))?;
-    let (beats, notes) = patterns::read(&module, player(&module), start..start + recording.length());
     let channels =
         module.get_num_channels().max(if format == ModuleFormat::Mod { module.channel_defaults.len() } else { 0 });
     Ok(Song::from_patterns(recording, beats, &notes, channels, module.instrument.len()))
@@ -33,7 +35,7 @@ fn load(file: impl Read, format: ModuleFormat) -> Result<Module> {
     file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "a module can have at most {} MB", MOST_BYTES >> 20);
     let (name, module) = match format {
-        ModuleFormat::Xm => ("XM", trackers::fasttracker(&bytes)),
+        ModuleFormat::Xm => ("XM", trackers::fasttracker(&mut bytes)),
         ModuleFormat::S3m => ("S3M", s3m::load(&mut bytes)),
         ModuleFormat::It => ("IT", trackers::impulse_tracker(&bytes)),
         _ => ("MOD", trackers::protracker(&mut bytes)),
@@ -44,9 +46,7 @@ fn load(file: impl Read, format: ModuleFormat) -> Result<Module> {
 }
 
 fn player(module: &Module) -> XmrsPlayer<'_> {
-    let mut player = XmrsPlayer::new(module, RATE.get(), 0);
-    player.set_max_loop_count(1);
-    player
+    XmrsPlayer::new(module, RATE.get(), 0)
 }
 
 /// Up to `count` frames. A module that would clip is turned down just far enough.

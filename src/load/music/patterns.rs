@@ -25,11 +25,22 @@ struct Channel {
     note: Option<usize>,
 }
 
-/// Those that are `heard`, timed from its start. Each pattern begins a bar.
-pub fn read(module: &Module, mut player: XmrsPlayer, heard: Range<Time>) -> (Vec<Beat>, Vec<Hit>) {
+/// What a module's patterns hold, timed from where it is first heard.
+pub struct Played {
+    /// Each pattern begins a bar.
+    pub beats: Vec<Beat>,
+    pub notes: Vec<Hit>,
+    /// When its last row ends, or the last that is heard.
+    pub end: Time,
+}
+
+/// Plays each row that is `heard` once.
+pub fn read(module: &Module, mut player: XmrsPlayer, heard: Range<Time>) -> Played {
     let (mut beats, mut notes) = (Vec::new(), Vec::<Hit>::new());
     let mut channels = vec![Channel { sample: 0, pitch: Pitch::MIDDLE_C, note: None }; module.get_num_channels()];
-    let (mut time, mut rows, mut ticks_left) = (Time::ZERO - heard.start, module.timeline_map.entries.iter(), 0);
+    // Patterns that the first song never reaches make further songs.
+    let mut rows = module.timeline_map.entries.iter().filter(|row| row.song == 0);
+    let (mut time, mut ticks_left) = (Time::ZERO - heard.start, 0);
     let (mut order, mut rows_in_pattern) = (None, 0);
     while time < heard.end - heard.start && player.advance_trace_tick() {
         if ticks_left == 0 {
@@ -63,5 +74,5 @@ pub fn read(module: &Module, mut player: XmrsPlayer, heard: Range<Time>) -> (Vec
         time += Time::of_frame(5, 2 * player.get_bpm().max(1) as u32);
         ticks_left -= 1;
     }
-    (beats, notes)
+    Played { beats, notes, end: time }
 }

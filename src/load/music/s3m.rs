@@ -3,6 +3,8 @@
 
 use xmrs::prelude::{Module, Panning, Volume};
 
+use super::trackers::word;
+
 /// Places in the header.
 const ORDER_COUNT: usize = 0x20;
 const SAMPLE_COUNT: usize = 0x22;
@@ -58,8 +60,4 @@ pub fn load(bytes: &mut [u8]) -> Option<Module> {
         channel.panning = listed.map(|pan| Panning::from_byte_255(pan % 16 * 17)).or(usual);
     }
     Some(module)
-}
-
-fn word(bytes: &[u8], at: usize) -> Option<usize> {
-    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into())
 }

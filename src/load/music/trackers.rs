@@ -27,9 +27,10 @@ pub fn protracker(bytes: &mut [u8]) -> Option<Module> {
 }
 
 /// FastTracker and its clones play a centered voice 3 dB louder than other trackers do, and xmrs splits the difference.
-pub fn fasttracker(bytes: &[u8]) -> Option<Module> {
+pub fn fasttracker(bytes: &mut [u8]) -> Option<Module> {
     const TRACKER_NAME: usize = 38;
     const USUAL_VOLUME: i32 = 48;
+    drop_missing_patterns(bytes)?;
     let module = Module::load_xm(bytes).ok()?;
     let is_from = |tracker: &str| bytes.get(TRACKER_NAME..).is_some_and(|name| name.starts_with(tracker.as_bytes()));
     let mix_volume = if is_from("FastTracker v2") || is_from("MilkyTracker") {
@@ -41,6 +42,23 @@ pub fn fasttracker(bytes: &[u8]) -> Option<Module> {
         Volume::from_ratio(USUAL_VOLUME, 128)
     };
     Some(Module { mix_volume, ..module })
+}
+
+/// Some trackers end an XM's order list with a pattern that is not there, which would play as silence.
+fn drop_missing_patterns(xm: &mut [u8]) -> Option<()> {
+    const ORDER_COUNT: usize = 64;
+    const PATTERN_COUNT: usize = 70;
+    const ORDERS: usize = 80;
+    let (orders, patterns) = (xm.get(ORDERS..)?.get(..word(xm, ORDER_COUNT)?)?, word(xm, PATTERN_COUNT)?);
+    let count =
+        orders.iter().rposition(|&pattern| usize::from(pattern) < patterns).map_or(orders.len(), |last| last + 1);
+    xm[ORDER_COUNT..][..2].copy_from_slice(&(count as u16).to_le_bytes());
+    Some(())
+}
+
+/// The 16-bit number at a place in a file from a PC.
+pub fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into())
 }
 
 pub fn impulse_tracker(bytes: &[u8]) -> Option<Module> {

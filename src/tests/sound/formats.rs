@@ -19,12 +19,17 @@ fn millis(path: &Path) -> i64 {
     music::read(path, Time::ZERO, None).unwrap().recording.length().frame(1000)
 }
 
-/// A moment of a module's steady tone, after some of its bytes have been changed.
-fn patched(name: &str, changes: &[(usize, &[u8])]) -> Vec<[f32; 2]> {
+/// A copy of a file in which some bytes have been changed.
+fn patched(name: &str, changes: &[(usize, &[u8])]) -> tempfile::TempPath {
     let (mut bytes, path) = (fs::read(file(name)).unwrap(), tempfile::NamedTempFile::new().unwrap());
     changes.iter().for_each(|&(at, new)| bytes[at..][..new.len()].copy_from_slice(new));
     fs::write(&path, &bytes).unwrap();
-    render(&play(path.path()), RATE, Time::from_seconds(1), Time::from_millis(300))
+    path.into_temp_path()
+}
+
+/// A moment of a module's steady tone.
+fn tone_of(path: &Path) -> Vec<[f32; 2]> {
+    render(&play(path), RATE, Time::from_seconds(1), Time::from_millis(300))
 }
 
 fn assert_tone(path: &Path, at_millis: i64, hertz: f64) {
@@ -73,7 +78,7 @@ fn each_module_has_the_pitch_and_level_that_libopenmpt_gives_it() {
         ("tone.s3m", 261.34, 0.1465),
         ("tone.it", 261.34, 0.1465),
     ] {
-        let frames = render(&play(&file(name)), RATE, Time::from_seconds(1), Time::from_millis(300));
+        let frames = tone_of(&file(name));
         let spectrum = Spectrum::of(&frames, RATE);
         let (cents, level) = (spectrum.cents_from(hertz), decibels(spectrum.amplitude(hertz) / amplitude));
         assert!(cents.abs() < 2.0 && level.abs() < 0.2, "{name}: {cents} cents, {level} dB");
@@ -95,7 +100,7 @@ fn an_s3m_has_the_level_that_libopenmpt_gives_it_for_its_sound_card() {
         ("an Ultrasound", 0x70, &[(CARD_ADDRESS, &[2][..])], 0.1464),
         ("no global volume in version 3.01", 0xb0, &[(VERSION, &[1]), (GLOBAL_VOLUME, &[0])], 0.1464),
     ] {
-        let frames = patched("tone.s3m", &[&[(MASTER_VOLUME, &[master_volume][..])], more].concat());
+        let frames = tone_of(&patched("tone.s3m", &[&[(MASTER_VOLUME, &[master_volume][..])], more].concat()));
         let level = decibels(Spectrum::of(&frames, RATE).amplitude(261.34) / amplitude);
         assert!(level.abs() < 0.2, "{name}: {level} dB");
         let is_centered = frames.iter().all(|[left, right]| (left - right).abs() < 0.002);
@@ -106,7 +111,7 @@ fn an_s3m_has_the_level_that_libopenmpt_gives_it_for_its_sound_card() {
 #[test]
 fn a_module_from_modplug_is_as_quiet_as_libopenmpt_has_it() {
     for (name, signature) in [("tone.it", (0x28, &[0x17, 2, 0, 2][..])), ("tone.xm", (38, b"FastTracker v 2.00  "))] {
-        let level = decibels(Spectrum::of(&patched(name, &[signature]), RATE).amplitude(261.34) / 0.0974);
+        let level = decibels(Spectrum::of(&tone_of(&patched(name, &[signature])), RATE).amplitude(261.34) / 0.0974);
         assert!(level.abs() < 0.2, "{name}: {level} dB");
     }
 }
@@ -115,11 +120,20 @@ fn a_module_from_modplug_is_as_quiet_as_libopenmpt_has_it() {
 fn an_it_sample_of_any_rate_is_in_tune() {
     let rate_at = 0x3c + memchr::memmem::find(&fs::read(file("tone.it")).unwrap(), b"IMPS").unwrap();
     for rate in [6717_u32, 8363, 8500, 8600, 8860, 11_500, 16_500, 22_050, 44_100] {
-        let spectrum = Spectrum::of(&patched("tone.it", &[(rate_at, &rate.to_le_bytes())]), RATE);
+        let spectrum = Spectrum::of(&tone_of(&patched("tone.it", &[(rate_at, &rate.to_le_bytes())])), RATE);
         // Its wave is 32 samples long.
         let cents = spectrum.cents_from(f64::from(rate) / 32.0);
         assert!(cents.abs() < 2.0, "{rate}: {cents} cents");
     }
+}
+
+#[test]
+fn a_module_ends_where_libopenmpt_ends_it() {
+    const EFFECT_OF_ROW_8: usize = 1084 + 8 * 4 * 4 + 2;
+    // EE3 holds the row for three more, of 120 ms each.
+    assert_eq!(millis(&patched("mod.plain", &[(EFFECT_OF_ROW_8, &[0x0e, 0xe3])])), 7680 + 3 * 120);
+    // This gives it two orders, of which the second names a pattern that it lacks.
+    assert_eq!(millis(&patched("tone.xm", &[(64, &[2]), (81, &[1])])), 7680);
 }
 
 #[test]
@@ -131,7 +145,7 @@ fn a_module_that_would_clip_is_turned_down() {
     bytes.extend([note.repeat(32), vec![0; 63 * 32 * 4], sample].concat());
     let path = tempfile::NamedTempFile::new().unwrap();
     fs::write(&path, bytes).unwrap();
-    let frames = render(&play(path.path()), RATE, Time::from_seconds(1), Time::from_millis(300));
+    let frames = tone_of(path.path());
     let spectrum = Spectrum::of(&frames, RATE);
     assert!(peak(&frames) > 0.95 && spectrum.amplitude(3.0 * 258.97) < 0.01);
 }
