@@ -191,7 +191,8 @@ fn given_twice(option: &str) -> anyhow::Error {
 }
 
 fn listing(show: &Show, catalog: &Catalog) -> String {
-    let names = show.parts().iter().map(|part| part.name()).chain(catalog.effects().map(|(name, _)| name));
+    let effects: Vec<_> = catalog.effects().collect();
+    let names = show.parts().iter().map(|part| part.name()).chain(effects.iter().map(|&(name, _)| name));
     let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
     let mut lines =
         vec![format!("{:width$}  {:8}  {:>6}  {:>6}  at {}", "part", "machine", "start", "length", show.tempo())];
@@ -200,7 +201,7 @@ fn listing(show: &Show, catalog: &Catalog) -> String {
         format!("{:width$}  {machine:8}  {:>6}  {:>6}", part.name(), part.start(), part.length())
     }));
     lines.push(format!("\n{:width$}  machine", "effect"));
-    lines.extend(catalog.effects().map(|(name, model)| format!("{name:width$}  {model}")));
+    lines.extend(effects.iter().map(|(name, model)| format!("{name:width$}  {model}")));
     lines.join("\n") + "\n"
 }
 
