@@ -4,7 +4,13 @@ use anyhow::{Result, bail};
 use bytesize::ByteSize;
 
 use super::{Export, Footage, FrameRate};
-use crate::math::Fixed;
+use crate::math::{Fixed, Time};
+
+/// The length that is said to fit leaves room for what every file has, and for an estimate that is a little off.
+const HEADERS: ByteSize = ByteSize::kb(4);
+const TO_BE_SURE: Fixed = Fixed::ratio(9, 10);
+/// Less is not worth suggesting.
+const LEAST_LENGTH: Time = Time::from_seconds(1);
 
 /// How large a file may be, and what may give way for that.
 #[derive(Clone, Copy, Debug)]
@@ -40,19 +46,18 @@ impl Budget {
     /// The error for an export of which even the `least` choice takes that many bytes.
     pub(super) fn refuse<T>(self, least: &Export, needed: f64) -> Result<T> {
         let length = least.length();
-        let fitting = length.times(Fixed::ratio(self.most.0 as i64, needed as i64));
-        let or = match (self.may_shrink, self.may_slow) {
-            (true, true) => "",
-            (false, true) => ", or lower --size",
-            (true, false) => ", or lower --fps",
-            (false, false) => ", or lower --size or --fps",
-        };
+        let share = Fixed::ratio(self.most.0.saturating_sub(HEADERS.0) as i64, needed as i64) * TO_BE_SURE;
+        let fitting = Some(length.times(share)).filter(|&fitting| fitting >= LEAST_LENGTH);
+        let is_native = matches!(least.footage, Footage::Native { .. });
+        let pinned = [("--native", is_native), ("--size", !self.may_shrink && !is_native), ("--fps", !self.may_slow)];
+        let pinned: Vec<_> = pinned.into_iter().filter(|&(_, is_given)| is_given).map(|(option, _)| option).collect();
         bail!(
-            "it cannot fit in {}: even as {}, its {length} take about {}. About \
-             {fitting} would fit; cut it with --length{or}",
+            "it cannot fit in {}: even as {}, its {length} take about {}. {}{}",
             self.most.display().si(),
             least.shape(),
             ByteSize(needed as u64).display().si(),
+            fitting.map_or("Allow it more".into(), |fitting| format!("Cut it with --length {fitting}")),
+            if pinned.is_empty() { String::new() } else { format!(", or leave out {}", pinned.join(" and ")) },
         )
     }
 }

@@ -1,6 +1,6 @@
 //! Gathers the files that a show needs, for a program to carry.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,8 +12,9 @@ use crate::pack::PackedFile;
 const LIMIT: usize = 1 << 30;
 
 impl Recipe {
-    /// The show file and those that it names, under their own names, and then the user's.
-    pub(crate) fn packed_files(&self) -> Result<Vec<PackedFile>> {
+    /// The show file and those that it names, under their own names, and then the user's. Those include
+    /// the ones that settings name, each with what stands before it on the command line.
+    pub(crate) fn packed_files(&self, of_settings: &[(String, PathBuf)]) -> Result<Vec<PackedFile>> {
         let mut files = Files::default();
         if let Source::File(path) = &self.source {
             let (folder, name, text) = self.show_file()?;
@@ -25,15 +26,16 @@ impl Recipe {
                 files.add(None, name, &folder, name)?;
             }
         }
-        for (option, path) in self.users_files() {
-            let name =
-                Path::new(&format!("your-{}", option.unwrap_or("text"))).join(path.file_name().unwrap_or_default());
-            files.add(
-                Some(option.map(|option| format!("--{option}=")).unwrap_or_default()),
-                &name,
-                &Folder::Current,
-                path,
-            )?;
+        let of_options = self.users_files().map(|(option, path)| match option {
+            Some(option) => (format!("--{option}="), format!("your-{option}"), path),
+            None => (String::new(), "your-text".into(), path),
+        });
+        let of_settings = (1..)
+            .zip(of_settings)
+            .map(|(number, (prefix, path))| (prefix.clone(), format!("your-file-{number}"), &**path));
+        for (prefix, folder, path) in of_options.chain(of_settings) {
+            let name = Path::new(&folder).join(path.file_name().unwrap_or_default());
+            files.add(Some(prefix), &name, &Folder::Current, path)?;
         }
         Ok(files.0)
     }

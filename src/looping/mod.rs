@@ -52,39 +52,36 @@ fn fitted(show: &Show, part: &Part, lap: &Range<Time>) -> Option<Part> {
     let ends = Ends { first: show.moment(part, lap.start), last: show.moment(part, lap.end - Time::TICK) };
     let mut part = part.clone();
     let monitors_tracks = part.screens.iter_mut().map(|(_, tracks)| tracks).chain([&mut part.dolly]);
-    for (_, track) in monitors_tracks.chain(&mut part.beam).flat_map(|tracks| &mut tracks.0) {
-        tracks::fit(track, ends, |_| None)?;
-    }
-    part.captions.iter().all(|caption| tracks::caption_comes_back(caption, ends)).then_some(())?;
-    for layer in &mut part.layers {
-        let is_on = |moment: Moment| layer.bars.contains(&moment.bar());
-        match (is_on(ends.first), is_on(ends.last)) {
-            (true, true) => fit_layer(layer, ends)?,
-            (false, false) => {}
-            _ => return None,
-        }
-    }
-    Some(part)
+    let comes_back = (monitors_tracks.chain(&mut part.beam))
+        .all(|tracks| tracks.0.iter_mut().all(|(_, track)| tracks::fit(track, ends, None)))
+        && part.captions.iter().all(|caption| tracks::caption_comes_back(caption, ends))
+        && part.layers.iter_mut().all(|layer| fit_layer(layer, ends));
+    comes_back.then_some(part)
 }
 
-fn fit_layer(layer: &mut Layer, ends: Ends) -> Option<()> {
+/// Fits a layer, and tells whether it then comes back.
+fn fit_layer(layer: &mut Layer, ends: Ends) -> bool {
+    match [ends.first, ends.last].map(|end| layer.bars.contains(&end.bar())) {
+        [true, true] => {}
+        [first, last] => return first == last,
+    }
     let lap = ends.first.elapsed()..ends.last.elapsed() + Time::TICK;
     let whole_seconds = Time::from_seconds((lap.end - lap.start).seconds().round().max(1).into());
     if let Some(effect) = layer.effect.repeating(whole_seconds) {
         layer.effect = effect;
     }
-    let mut periods = Periods::new(layer.clone(), ends.first);
-    for knob in 0..layer.effect.knobs().len() {
+    let (mut periods, effect) = (Periods::new(layer.clone(), ends.first), &*layer.effect);
+    (0..effect.knobs().len()).all(|knob| {
         // Of two tracks for one knob, the later counts.
-        match layer.tracks.0.iter_mut().rfind(|(keyed, _)| *keyed == knob) {
-            Some((_, track)) => tracks::fit(track, ends, |drift| periods.around(knob, drift))?,
-            None => {
-                let retiming = own_motion::fit(&*layer.effect, knob, lap.clone(), || periods.of(knob));
-                layer.retimed.extend(retiming.map(|retiming| (knob, retiming)));
-            }
+        if let Some((_, track)) = layer.tracks.0.iter_mut().rfind(|(keyed, _)| *keyed == knob) {
+            return tracks::fit(track, ends, Some((&mut periods, knob)));
         }
-    }
-    Some(())
+        // Left alone, an effect starts its text again when that has passed.
+        let text_run = effect.text_run().filter(|_| effect.text_knob() == Some(knob));
+        let period = |longest| text_run.or_else(|| periods.shortest(knob, longest));
+        layer.retimed.extend(own_motion::fit(effect, knob, lap.clone(), period).map(|retiming| (knob, retiming)));
+        true
+    })
 }
 
 /// A wipe brings in only one screen, so a start with several is reached as a monitor that is switched off and on.

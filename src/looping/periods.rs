@@ -27,32 +27,20 @@ impl<'a> Periods<'a> {
         Self { layer, moment, rack: Rack::default() }
     }
 
-    /// The least whole number that can be added to a setting unseen. An effect that is left alone starts its text again
-    /// when that has passed, so there it is the text's length.
-    pub fn of(&mut self, knob: usize) -> Option<Fixed> {
-        match self.layer.effect.text_knob() == Some(knob) {
-            true => self.layer.effect.text_run(),
-            false => self.measured(knob),
-        }
-    }
-
-    /// A period to which a track that drifts by so much can be fitted. The drift itself will do if it cannot be seen, as
-    /// when a text has come and gone.
-    pub fn around(&mut self, knob: usize, drift: std::ops::Range<Fixed>) -> Option<Fixed> {
-        let before = self.picture(knob, drift.start).clone();
-        if *self.picture(knob, drift.end) == before {
-            return Some((drift.end - drift.start).abs());
-        }
-        self.measured(knob)
-    }
-
-    fn measured(&mut self, knob: usize) -> Option<Fixed> {
+    /// The least whole number up to `longest` that can be added to a setting unseen.
+    pub fn shortest(&mut self, knob: usize, longest: Fixed) -> Option<Fixed> {
         let start = self.layer.value(knob, &self.moment, Trick::On.into()) + OFF_THE_EDGE;
         // A setting that is held at the end of its range would seem to repeat.
         let room = self.layer.effect.knobs()[knob].max / MULTIPLES[2] - start / MULTIPLES[2];
         let before = self.picture(knob, start).clone();
-        let mut candidates = (1..=LONGEST).map(Fixed::int).take_while(|&period| period < room);
+        let mut candidates = (1..=LONGEST).map(Fixed::int).take_while(|&period| period <= longest.min(room));
         candidates.find(|&period| MULTIPLES.iter().all(|&times| *self.picture(knob, start + period * times) == before))
+    }
+
+    /// Whether two values of a setting give one picture, as before and after a text has passed.
+    pub fn look_alike(&mut self, knob: usize, [one, other]: [Fixed; 2]) -> bool {
+        let before = self.picture(knob, one).clone();
+        *self.picture(knob, other) == before
     }
 
     fn picture(&mut self, knob: usize, value: Fixed) -> &Frame {

@@ -1,7 +1,6 @@
 //! Fitting the motion that a show file asks for. Rates and waves can be changed; keys have to come back by themselves.
 
-use std::ops::Range;
-
+use super::periods::Periods;
 use super::{Ends, MOST_HURRY};
 use crate::math::{Bars, Fixed};
 use crate::show::{Moment, Response, TimedCaption, Track};
@@ -9,27 +8,29 @@ use crate::show::{Moment, Response, TimedCaption, Track};
 /// A difference in a setting that nobody sees.
 const HAIR: Fixed = Fixed::ratio(1, 1000);
 
-/// Fits a track's waves and its steady rate, and tells whether it then comes back. `period` finds how much of the
-/// setting goes unseen, given from where to where it drifts.
-pub fn fit(track: &mut Track, ends: Ends, period: impl FnOnce(Range<Fixed>) -> Option<Fixed>) -> Option<()> {
+/// Fits a track's waves and its steady rate, and tells whether it then comes back. For a layer's track, `setting` has
+/// that layer's periods and the knob.
+pub fn fit(track: &mut Track, ends: Ends, setting: Option<(&mut Periods, usize)>) -> bool {
     let bars = ends.last.bar().0 - ends.first.bar().0;
     for wave in track.wave.iter_mut().chain(&mut track.bounce) {
-        wave.period = Bars(bars / whole_periods(bars / wave.period.0)?);
+        let Some(waves) = whole_periods(bars / wave.period.0) else { return false };
+        wave.period = Bars(bars / waves);
     }
 
     // A pulse that the seam cuts short looks like any other.
     let counts = track.follow.clone().filter(|follow| follow.response == Response::Count);
     let is_steady = counts.is_some() || track.per_bar != Fixed::ZERO;
     let lasting = Track { follow: counts, ..track.clone() };
-    let (first, last) = (lasting.at(&ends.first), lasting.at(&ends.last));
+    let values @ [first, last] = [ends.first, ends.last].map(|end| lasting.at(&end));
     let drift = last - first;
-    if drift.abs() < HAIR {
-        return Some(());
+    let Some((periods, knob)) = setting else { return drift.abs() < HAIR };
+    if drift.abs() < HAIR || periods.look_alike(knob, values) {
+        return true;
     }
-    let period = period(first..last)?;
-    let missing = period * whole_periods(drift / period)? - drift;
-    track.per_bar += missing / bars;
-    (is_steady || missing.abs() < HAIR).then_some(())
+    let period = periods.shortest(knob, drift.abs() * MOST_HURRY).filter(|_| is_steady);
+    let fitted = period.and_then(|period| Some(period * whole_periods(drift / period)?));
+    track.per_bar += (fitted.unwrap_or(drift) - drift) / bars;
+    fitted.is_some()
 }
 
 /// The nearest whole number other than 0, unless that is too far.

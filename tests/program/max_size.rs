@@ -44,6 +44,9 @@ fn an_mp4_fits_and_uses_its_room() {
     assert!((110_000..=150_000).contains(&size), "{size}");
     let (size, line) = export(&folder, &format!("{BUSY} --size 320x180 --fps 24 --mute --max-size 40kB"), "a.mp4");
     assert!(size <= 40_000 && line.contains("320x180 at 24 frames"), "{line}");
+    let refusal = complaint(&folder.command("--intro --max-size 20kB --export b.mp4").output().unwrap(), 1);
+    let length = refusal.rsplit(' ').next().unwrap();
+    assert!(export(&folder, &format!("--intro --max-size 20kB --length {length}"), "a.mp4").0 <= 20_000);
     assert_eq!(folder.files(), ["a.mp4"]);
 }
 

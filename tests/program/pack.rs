@@ -97,6 +97,19 @@ fn packed_options_hold_until_typed_ones_replace_them() {
 }
 
 #[test]
+fn a_file_that_a_setting_names_is_packed_and_settings_go_with_their_effect() {
+    let sources = sources();
+    let yours = "--effect color-cycle --set picture=show/Zoë.png --set night=1 --at 1:00";
+    let wanted = [yours, "--part plasma"].map(|args| export(&sources, &format!("{args} {FRAME}"), "frame.png"));
+    let (packed, list) = Packed::new(&sources, yours);
+    drop(sources);
+
+    assert!(!list.contains("show/") && list.contains("endless"), "{list}");
+    assert!(packed.export(FRAME, "frame.png") == wanted[0]);
+    assert!(packed.export(&format!("--part plasma {FRAME}"), "frame.png") == wanted[1]);
+}
+
+#[test]
 #[cfg(not(target_os = "macos"))] // There the system refuses a changed program before it can say a word.
 fn a_damaged_copy_says_so() {
     let (packed, _) = Packed::new(&Folder::new(), "--intro --title Somebody");

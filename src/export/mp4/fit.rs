@@ -29,8 +29,8 @@ const HEADER_BYTES: f64 = 3000.0;
 const INDEX_BITS_A_SECOND: f64 = 10e3;
 /// The encoder is told to use this share of what there is, since it misses its aim by a little.
 const AIM: f64 = 0.96;
-/// One run at the usual quality, and the rest with ever fewer bits.
-const MOST_RUNS: usize = 4;
+/// The runs with ever fewer bits. The first nearly always fits.
+const MOST_RETRIES: usize = 3;
 
 /// Writes the best choice that fits to `path`, and returns it.
 pub fn write_within<'a>(export: &Export<'a>, budget: Budget, path: &Path) -> Result<Export<'a>> {
@@ -48,16 +48,18 @@ pub fn write_within<'a>(export: &Export<'a>, budget: Budget, path: &Path) -> Res
     }
 
     let notes = TempDir::with_prefix_in(TEMPORARY_PREFIX, folder_of(path))?;
-    let (encoding, mut size) = (Encoding::prepare(choice, path)?, 0.0);
-    for run in 0..MOST_RUNS {
-        encoding.run(Bits { picture: (run > 0).then_some(picture), sound }, Some(&notes.path().join("x264")))?;
-        size = path.metadata()?.len() as f64;
-        if size <= most {
-            return Ok(choice.clone());
-        }
-        if run > 0 {
+    let encoding = Encoding::prepare(choice, path)?;
+    let size_with = |picture: Option<f64>| -> Result<f64> {
+        encoding.run(Bits { picture, sound }, Some(&notes.path().join("x264")))?;
+        Ok(path.metadata()?.len() as f64)
+    };
+    // A calm picture may fit at the usual quality. If not, that run has told the encoder where the bits are needed.
+    let mut size = size_with(None)?;
+    for _ in 0..MOST_RETRIES {
+        if size > most {
+            size = size_with(Some(picture))?;
             picture *= (AIM * most / size).powi(2);
         }
     }
-    budget.refuse(choice, size)
+    if size <= most { Ok(choice.clone()) } else { budget.refuse(choice, size) }
 }

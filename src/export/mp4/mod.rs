@@ -132,8 +132,8 @@ fn best_encoder(export: &Export) -> Result<&'static str> {
 /// The sound of exactly the frames that are exported.
 fn write_sound(export: &Export, folder: &Path) -> Result<TempPath> {
     let mut file = NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, folder)?;
-    let frames = export.frames();
-    wav::write(export, export.time_of(frames.start)..export.time_of(frames.end), file.as_file_mut())?;
+    let start = export.time_of(export.frames().start);
+    wav::write(export, start..start + export.length(), file.as_file_mut())?;
     Ok(file.into_temp_path())
 }
 

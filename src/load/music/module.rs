@@ -8,7 +8,7 @@ use xmrs::prelude::{Amplification, Module, ModuleFormat};
 use xmrsplayer::prelude::XmrsPlayer;
 
 use super::patterns::Played;
-use super::{CONVERT, ensure_fits, frames_wanted, patterns, s3m, skip_to, trackers};
+use super::{ensure_fits, frames_wanted, patterns, s3m, skip_to, trackers};
 use crate::math::Time;
 use crate::sound::{Recording, Song};
 
@@ -34,15 +34,12 @@ fn load(file: impl Read, format: ModuleFormat) -> Result<Module> {
     let mut bytes = Vec::new();
     file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "a module can have at most {} MB", MOST_BYTES >> 20);
-    let (name, module) = match format {
-        ModuleFormat::Xm => ("XM", trackers::fasttracker(&mut bytes)),
-        ModuleFormat::S3m => ("S3M", s3m::load(&mut bytes)),
-        ModuleFormat::It => ("IT", trackers::impulse_tracker(&bytes)),
-        _ => ("MOD", trackers::protracker(&mut bytes)),
-    };
-    module.with_context(|| {
-        format!("it is cut short, or a kind of {name} that rasterline cannot read; if it plays elsewhere, {CONVERT}")
-    })
+    match format {
+        ModuleFormat::Xm => trackers::fasttracker(&mut bytes),
+        ModuleFormat::S3m => s3m::load(&mut bytes).with_context(|| trackers::unreadable("S3M")),
+        ModuleFormat::It => trackers::impulse_tracker(&bytes),
+        _ => trackers::protracker(&mut bytes),
+    }
 }
 
 fn player(module: &Module) -> XmrsPlayer<'_> {

@@ -1,11 +1,13 @@
 //! Loading each tracker's modules at the pitch and level that they have there, where xmrs has others. The rules are the
 //! ones that OpenMPT follows. Scream Tracker has a [file of its own](super::s3m).
 
+use anyhow::{Context, Result, ensure};
 use xmrs::prelude::{Finetune, Instrument, InstrumentType, Module, Sample, Volume};
 use xmrs::tracker::import::it::it_module::ItModule;
 use xmrs::tracker::import::raw::RawModule;
+use xmrs::tracker::import::xm::xmmodule::XmModule;
 
-use super::unroll;
+use super::{CONVERT, unroll};
 
 /// Tunings count in these parts of a semitone.
 const SEMITONE: i32 = 256;
@@ -14,24 +16,33 @@ const MOD_SHARPNESS: i32 = 45;
 /// The rate at which xmrs plays an IT's middle C on a sample that is not tuned.
 const IT_RATE: f64 = 16_744.0;
 
-pub fn protracker(bytes: &mut [u8]) -> Option<Module> {
-    unroll::limit(bytes);
-    let mut module = Module::load_mod(bytes).ok()?;
+const TOO_MANY_ROWS: &str = "its loops repeat more than 32,768 rows";
+
+/// What is said of a module of some `kind` that does not load.
+pub fn unreadable(kind: &str) -> String {
+    format!("it is cut short, or a kind of {kind} that rasterline cannot read; if it plays elsewhere, {CONVERT}")
+}
+
+pub fn protracker(bytes: &mut [u8]) -> Result<Module> {
+    unroll::limit_mod(bytes);
+    let mut module = Module::load_mod(bytes).ok().with_context(|| unreadable("MOD"))?;
     for (_, sample) in module.instrument.iter_mut().flat_map(samples) {
         let tuning = i32::from(sample.relative_pitch) * SEMITONE + i32::from(sample.finetune.into_q15().raw() >> 7);
         tune(sample, tuning - MOD_SHARPNESS);
     }
     // More channels share the same range.
     module.mix_volume = Volume::from_ratio(2, module.channel_defaults.len().clamp(2, 8) as i32);
-    Some(module)
+    Ok(module)
 }
 
 /// FastTracker and its clones play a centered voice 3 dB louder than other trackers do, and xmrs splits the difference.
-pub fn fasttracker(bytes: &mut [u8]) -> Option<Module> {
+pub fn fasttracker(bytes: &mut [u8]) -> Result<Module> {
     const TRACKER_NAME: usize = 38;
     const USUAL_VOLUME: i32 = 48;
-    drop_missing_patterns(bytes)?;
-    let module = Module::load_xm(bytes).ok()?;
+    let file =
+        drop_missing_patterns(bytes).and_then(|()| XmModule::load(bytes).ok()).with_context(|| unreadable("XM"))?;
+    ensure!(unroll::is_within_limit(&file, unroll::E6X), TOO_MANY_ROWS);
+    let module = file.to_module();
     let is_from = |tracker: &str| bytes.get(TRACKER_NAME..).is_some_and(|name| name.starts_with(tracker.as_bytes()));
     let mix_volume = if is_from("FastTracker v2") || is_from("MilkyTracker") {
         Volume::from_ratio(68, 128)
@@ -41,7 +52,7 @@ pub fn fasttracker(bytes: &mut [u8]) -> Option<Module> {
     } else {
         Volume::from_ratio(USUAL_VOLUME, 128)
     };
-    Some(Module { mix_volume, ..module })
+    Ok(Module { mix_volume, ..module })
 }
 
 /// Some trackers end an XM's order list with a pattern that is not there, which would play as silence.
@@ -61,7 +72,7 @@ pub fn word(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into())
 }
 
-pub fn impulse_tracker(bytes: &[u8]) -> Option<Module> {
+pub fn impulse_tracker(bytes: &[u8]) -> Result<Module> {
     const FLAGS: usize = 0x2c;
     const HAS_INSTRUMENTS: u8 = 4;
     const MIX_VOLUME: usize = 0x31;
@@ -70,8 +81,9 @@ pub fn impulse_tracker(bytes: &[u8]) -> Option<Module> {
     /// The versions of Impulse Tracker that ModPlug says that it is, and is compatible with.
     const MODPLUG: [(u16, u16); 2] = [(0x217, 0x200), (0x214, 0x202)];
 
-    let file = ItModule::load(bytes).ok()?;
-    let (mut module, has_instruments) = (file.to_module(), bytes.get(FLAGS)? & HAS_INSTRUMENTS != 0);
+    let file = ItModule::load(bytes).ok().with_context(|| unreadable("IT"))?;
+    ensure!(unroll::is_within_limit(&file, unroll::SBX), TOO_MANY_ROWS);
+    let (mut module, has_instruments) = (file.to_module(), bytes[FLAGS] & HAS_INSTRUMENTS != 0);
     // xmrs plays samples of low rates up to half a semitone flat.
     for (number, instrument) in module.instrument.iter_mut().enumerate() {
         for (slot, sample) in samples(instrument) {
@@ -82,10 +94,11 @@ pub fn impulse_tracker(bytes: &[u8]) -> Option<Module> {
         }
     }
     let tracker = file.raw_tracker();
-    if MODPLUG.contains(&tracker.version.zip(tracker.compatible_with)?) && bytes.get(STOPWATCH)? == [0; 4] {
+    if MODPLUG.contains(&tracker.version.zip(tracker.compatible_with).unwrap_or_default()) && bytes[STOPWATCH] == [0; 4]
+    {
         module.mix_volume = as_in_modplug(bytes[MIX_VOLUME].min(128).into(), &module);
     }
-    Some(module)
+    Ok(module)
 }
 
 /// ModPlug is quieter than other trackers at the same `volume`, of 128, and more so with each pair of channels.

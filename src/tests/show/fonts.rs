@@ -177,7 +177,7 @@ fn a_font_is_watched_and_packed_like_any_other_file() {
 
     let from_show = Recipe { source: Source::File(workshop.path("mine.toml")), ..Recipe::default() };
     for (recipe, prefix) in [(from_show, None), (recipe.clone(), Some("--font="))] {
-        let packed = recipe.packed_files().unwrap().pop().unwrap();
+        let packed = recipe.packed_files(&[]).unwrap().pop().unwrap();
         assert_eq!((packed.prefix.as_deref(), &*packed.bytes), (prefix, &*font_file()));
     }
     let mut dropped_on = Recipe::default();

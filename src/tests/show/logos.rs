@@ -115,7 +115,7 @@ fn the_users_logo_and_title_replace_the_shows_but_their_picture_does_not() {
 
     let files = with_logo.load().unwrap().files().to_vec();
     assert!(["theirs.png", "mine.png"].iter().all(|name| files.contains(&workshop.path(name))));
-    assert_eq!(with_logo.packed_files().unwrap().pop().unwrap().prefix.as_deref(), Some("--logo="));
+    assert_eq!(with_logo.packed_files(&[]).unwrap().pop().unwrap().prefix.as_deref(), Some("--logo="));
 }
 
 #[test]

@@ -156,6 +156,8 @@ fn loops_inside_loops_are_not_unrolled_for_hours() {
         || drop(music::read(&file("nested-loops.mod"), Time::ZERO, Some(Time::from_seconds(1))).unwrap().recording);
     let most = allocation_counter::measure(read).bytes_max;
     assert!(most < 20 << 20, "{most} bytes");
+    let refusal = music::read(&file("nested-loops.xm"), Time::ZERO, None).err().unwrap();
+    assert!(format!("{refusal:#}").contains("its loops repeat"), "{refusal:#}");
 }
 
 #[test]
