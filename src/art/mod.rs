@@ -13,6 +13,6 @@ mod typeface;
 
 pub use bitmap::Bitmap;
 pub use font::Font;
-pub use picture::{AmigaBrush, AmigaCard, AmigaPicture, CycleRange, VicLine, VicPicture};
+pub use picture::{AmigaBrush, AmigaCard, AmigaPicture, CycleRange, StPicture, VicLine, VicPicture};
 pub use spelling::{Spelling, stand_in};
 pub use typeface::{Cut, Typeface, needs_shaping};

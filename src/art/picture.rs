@@ -2,7 +2,7 @@
 
 use super::Bitmap;
 use crate::machine::Coding;
-use crate::palette::{AmigaColor, VicColor, VicLowColor};
+use crate::palette::{AmigaColor, StColor, VicColor, VicLowColor};
 
 /// A full Amiga screen and the ways in which its colors cycle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +48,15 @@ pub struct CycleRange {
     pub rate: u16,
     /// Whether colors move to lower registers instead of higher ones.
     pub reverse: bool,
+}
+
+/// A full screen of the Atari ST.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StPicture {
+    /// 320 x 200 color indices.
+    pub bitmap: Bitmap,
+    /// The color registers.
+    pub colors: [StColor; 16],
 }
 
 /// A multicolor picture of the VIC-20: each pixel picks its cell's color or one of its line's three.

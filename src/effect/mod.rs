@@ -18,6 +18,7 @@ pub(crate) mod hills;
 pub(crate) mod logo;
 pub(crate) mod marquee;
 pub(crate) mod picture;
+pub(crate) mod picture_st;
 pub(crate) mod plasma;
 mod ribbon;
 pub(crate) mod scroller;

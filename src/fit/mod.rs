@@ -4,6 +4,7 @@
 //! the best colors that its limits allow, and dithered.
 
 mod amiga;
+mod atari_st;
 mod dither;
 mod enlargement;
 mod indexed;
@@ -20,7 +21,7 @@ pub(crate) use self::enlargement::could_be_pixel_art;
 pub(crate) use self::indexed::Indexed;
 pub(crate) use self::motif::Motif;
 pub(crate) use self::photo::Photo;
-use crate::art::{AmigaCard, AmigaPicture, VicPicture};
+use crate::art::{AmigaCard, AmigaPicture, StPicture, VicPicture};
 use crate::machine::Coding;
 
 /// A picture, upright and opaque, that is not yet held to any machine's limits.
@@ -44,6 +45,12 @@ impl Artwork {
     /// for the whole screen and is to have all of it.
     pub fn for_amiga_card(&self, colors: usize, rows: usize) -> Option<AmigaCard> {
         amiga::card(&self.photo, self.indexed.as_ref(), colors.clamp(2, 30), rows)
+    }
+
+    /// The picture on an Atari ST's screen: exactly if it fits, else dithered.
+    pub fn for_atari_st(&self) -> StPicture {
+        let exact = self.indexed.as_ref().and_then(|indexed| atari_st::exact(indexed, self.photo.pixel_aspect()));
+        exact.unwrap_or_else(|| atari_st::fit(&self.photo))
     }
 
     /// The picture on a VIC-20 screen: exactly if it fits, else dithered.

@@ -1,12 +1,12 @@
-//! The best few of the Amiga's 4,096 colors for a picture.
+//! The best few of the Amiga's 4,096 colors, or the ST's 512, for a picture.
 //!
-//! An ordinary quantizer's colors, rounded to four bits a gun afterwards, fall on top of each other and tint the
+//! An ordinary quantizer's colors, rounded to a few bits a gun afterwards, fall on top of each other and tint the
 //! grays. So this is k-means in which a mean may only stand on a color that the machine has.
 
 use glam::Vec3;
 
 use super::dither::{Eye, Tint, cheapest, nearest};
-use crate::palette::AmigaColor;
+use crate::palette::Guns;
 
 /// Below 1, a small patch of its own color (lips, a flag) counts for more against a wide sky.
 const AREA_EXPONENT: f32 = 0.7;
@@ -20,9 +20,14 @@ struct Swatch {
 }
 
 /// Up to `count` colors for these sRGB pixels, from dark to light. With `black`, that is one of them.
-pub fn choose(pixels: impl Iterator<Item = Vec3>, count: usize, black: bool, eye: &Eye) -> Vec<AmigaColor> {
-    let swatches = swatches(pixels, eye);
-    let mut colors = Vec::from_iter((black || swatches.is_empty()).then_some(AmigaColor::BLACK));
+pub fn choose<const BITS: u32>(
+    pixels: impl Iterator<Item = Vec3>,
+    count: usize,
+    black: bool,
+    eye: &Eye,
+) -> Vec<Guns<BITS>> {
+    let swatches = swatches::<BITS>(pixels, eye);
+    let mut colors = Vec::from_iter((black || swatches.is_empty()).then_some(Guns::BLACK));
     let fixed = colors.len();
     while colors.len() < count {
         let tints = tints(&colors, eye);
@@ -38,18 +43,19 @@ pub fn choose(pixels: impl Iterator<Item = Vec3>, count: usize, black: bool, eye
     colors
 }
 
-pub fn tints(colors: &[AmigaColor], eye: &Eye) -> Vec<Tint> {
+pub fn tints<const BITS: u32>(colors: &[Guns<BITS>], eye: &Eye) -> Vec<Tint> {
     colors.iter().map(|color| eye.tint_of(color.rgb())).collect()
 }
 
-fn rounded(color: Vec3) -> AmigaColor {
-    AmigaColor::from_levels((color * 15.0 + 0.5).as_u8vec3().into())
+fn rounded<const BITS: u32>(color: Vec3) -> Guns<BITS> {
+    let levels_to_white = 255.0 / f32::from(Guns::<BITS>::STEP);
+    Guns::from_levels((color * levels_to_white + 0.5).as_u8vec3().into())
 }
 
-fn swatches(pixels: impl Iterator<Item = Vec3>, eye: &Eye) -> Vec<Swatch> {
-    let mut sums = vec![(Vec3::ZERO, 0.0_f32); 4096];
+fn swatches<const BITS: u32>(pixels: impl Iterator<Item = Vec3>, eye: &Eye) -> Vec<Swatch> {
+    let mut sums = vec![(Vec3::ZERO, 0.0_f32); Guns::<BITS>::WHITE.word() as usize + 1];
     for pixel in pixels {
-        let (sum, area) = &mut sums[rounded(pixel).word() as usize];
+        let (sum, area) = &mut sums[rounded::<BITS>(pixel).word() as usize];
         (*sum, *area) = (*sum + pixel, *area + 1.0);
     }
     let swatch = |(sum, area): (Vec3, f32)| {
@@ -60,7 +66,7 @@ fn swatches(pixels: impl Iterator<Item = Vec3>, eye: &Eye) -> Vec<Swatch> {
 }
 
 /// Moves each color after the `fixed` ones to the middle of the swatches that are nearest to it.
-fn settle(colors: &mut [AmigaColor], fixed: usize, swatches: &[Swatch], eye: &Eye) {
+fn settle<const BITS: u32>(colors: &mut [Guns<BITS>], fixed: usize, swatches: &[Swatch], eye: &Eye) {
     let tints = tints(colors, eye);
     let mut sums = vec![(Vec3::ZERO, 0.0); colors.len()];
     for swatch in swatches {

@@ -22,6 +22,7 @@ use crate::effect::dycp::Dycp;
 use crate::effect::logo::{Logo, PaintedLogo};
 use crate::effect::marquee::Marquee;
 use crate::effect::picture::Picture;
+use crate::effect::picture_st::PictureSt;
 use crate::effect::plasma::{Plasma, TextStyle};
 use crate::effect::scroller::Scroller;
 use crate::effect::sky::Sky;
@@ -92,6 +93,7 @@ const EFFECTS: &[(&str, Build)] = &[
         })))
     }),
     ("bounce", |layer, _| Ok(Box::new(Bounce::new(&color_lists(layer)?)))),
+    ("picture-st", |layer, materials| Ok(Box::new(PictureSt(materials.st_picture(layer)?)))),
     ("tunnel", |layer, materials| {
         let title = materials.title_line(layer, fonts::tiny(), 40)?;
         Ok(Box::new(Tunnel::new(tunnel::Options {

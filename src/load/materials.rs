@@ -17,7 +17,7 @@ use super::document::{Table, Value};
 use super::folder::{Folder, PICTURE_LIMIT, TEXT_LIMIT};
 use super::lost_letters::LostLetters;
 use super::picture;
-use crate::art::{AmigaBrush, AmigaCard, AmigaPicture, Font, Typeface, VicPicture};
+use crate::art::{AmigaBrush, AmigaCard, AmigaPicture, Font, StPicture, Typeface, VicPicture};
 use crate::effect::logo::Lettering;
 use crate::fit::{Artwork, Motif};
 use crate::machine::Coding;
@@ -73,6 +73,7 @@ struct Fitted {
     amiga: HashMap<usize, Arc<AmigaPicture>>,
     /// By the same, and its rows.
     cards: HashMap<(usize, usize), Option<AmigaCard>>,
+    atari_st: Option<Arc<StPicture>>,
     vic20: Option<Arc<VicPicture>>,
 }
 
@@ -268,6 +269,11 @@ impl<'a> Materials<'a> {
         Ok(cards.entry((colors, rows)).or_insert_with(|| source.for_amiga_card(colors, rows)).clone())
     }
 
+    pub fn st_picture(&mut self, layer: &mut Table) -> Result<Arc<StPicture>> {
+        let Fitted { source, atari_st, .. } = self.picture(layer, "pictures/sea.iff")?;
+        Ok(atari_st.get_or_insert_with(|| source.for_atari_st().into()).clone())
+    }
+
     pub fn vic_picture(&mut self, layer: &mut Table) -> Result<Arc<VicPicture>> {
         let Fitted { source, vic20, .. } = self.picture(layer, "pictures/sea-vic.png")?;
         Ok(vic20.get_or_insert_with(|| source.for_vic20().into()).clone())
@@ -283,7 +289,7 @@ impl<'a> Materials<'a> {
             Entry::Vacant(entry) => entry,
         };
         let source = wanted.read(PICTURE_LIMIT, "cannot show", |bytes| picture::decode(&bytes))?;
-        Ok(entry.insert(Fitted { source, amiga: HashMap::new(), cards: HashMap::new(), vic20: None }))
+        Ok(entry.insert(Fitted { source, amiga: HashMap::new(), cards: HashMap::new(), atari_st: None, vic20: None }))
     }
 
     /// The file that the user has `given`, else the one that is `named` in the show.

@@ -25,7 +25,7 @@ impl<const BITS: u32> Guns<BITS> {
 
     const DIGITS: u32 = BITS.div_ceil(4);
     /// The sRGB step between levels. The ST's white is 238, as in Hatari: an STE has one more bit below.
-    const STEP: u8 = if BITS == 3 { 34 } else { 255 / Self::FULL };
+    pub(crate) const STEP: u8 = if BITS == 3 { 34 } else { 255 / Self::FULL };
 
     /// The color that a register shows after `word` is written to it. Bits that it lacks are dropped.
     pub const fn new(word: u32) -> Self {

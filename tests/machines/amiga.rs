@@ -116,11 +116,12 @@ fn pictures_in_hold_and_modify_and_half_bright_are_equal() {
 
 #[test]
 #[ignore = "needs FS-UAE"]
-fn a_photo_with_a_title_and_a_text_is_equal() {
+fn a_photo_with_a_title_a_logo_or_a_text_is_equal() {
     let desktop = Desktop::without_manager();
     fs::copy(in_repository("tests/pictures/samples/srgb.jpg"), desktop.home.path("me.jpg")).unwrap();
     assert_boots_to_native(&desktop, "--intro --part finale --at 2 --picture me.jpg --title Zoë");
-    assert_boots_to_native(&desktop, "--effect color-cycle --at 3 --picture me.jpg --text Greetings");
+    fs::copy(in_repository("assets/icon.png"), desktop.home.path("logo.png")).unwrap();
+    assert_boots_to_native(&desktop, "--effect color-cycle --at 3 --picture me.jpg --logo logo.png --text Greetings");
 }
 
 #[test]

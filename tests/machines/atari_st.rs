@@ -75,7 +75,7 @@ fn assert_loops(film: &[RgbImage], frames: &[RgbImage]) {
 fn stills_are_equal() {
     let home = Home::new();
     for arguments in
-        ["--effect sphere --at 0.5", "--part sphere --at 3", "--part sphere --at 12", "--part sphere --at 19"]
+        ["--effect sphere --at 0.5", "--part sphere --at 3", "--effect picture-st", "--part sphere --at 19"]
     {
         let film = film(&home, &export(&home, arguments, "still.tos"), None, 2);
         assert!(film == vec![native(&home, arguments); 2], "{arguments} differs");

@@ -11,7 +11,7 @@ use crate::art::{AmigaPicture, CycleRange, VicPicture};
 use crate::load::picture::decode;
 use crate::machine::{Coding, Palette};
 use crate::math::scatter;
-use crate::palette::{AmigaColor, Rgb, Rgba, VicColor};
+use crate::palette::{AmigaColor, Rgb, Rgba, StColor, VicColor};
 use crate::tests::seeded;
 
 const BLACK: Rgb = Rgb([0; 3]);
@@ -363,5 +363,27 @@ fn a_bad_file_is_refused_with_its_cause() {
     ] {
         let error = decode(file).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_st_keeps_pixel_art_that_fits_and_centers_it_on_its_darkest_color() {
+    let colors: Vec<_> = (0..16).map(|index| StColor::new(0x123 + index * 0x235).rgb()).collect();
+    let picture = decode(&indexed_png(300, 200, &colors, |x, y| noise(1, x, y) % 16)).unwrap().for_atari_st();
+    let shown = |x, y| picture.colors[usize::from(picture.bitmap.get(x, y))].rgb();
+    assert!((0..200).all(|y| (0..300).all(|x| shown(x + 10, y) == colors[usize::from(noise(1, x, y) % 16)])));
+    assert_eq!([shown(9, 0), shown(310, 199)], [*colors.iter().min_by_key(|color| color.luma()).unwrap(); 2]);
+}
+
+#[test]
+fn the_st_dithers_a_photo_to_its_colors_from_a_step_back() {
+    let color = |x: u32, y: u32| [30 + x * 200 / 588, 40 + y * 160 / 400, 90].map(|gun| gun as u8);
+    let photo = RgbImage::from_fn(588, 400, |x, y| color(x, y).into());
+    let picture = decode(&saved(photo, image::ImageFormat::Png)).unwrap().for_atari_st();
+    for (left, top) in (1..7).flat_map(|column| (1..4).map(move |row| (40 * column, 40 * row))) {
+        let block = (0..400).map(|at| picture.colors[usize::from(picture.bitmap.get(left + at % 20, top + at / 20))]);
+        let mean = |gun: usize| block.clone().map(|color| u32::from(color.rgb().0[gun])).sum::<u32>() / 400;
+        let wanted = color((left as u32 + 10) * 588 / 320, (top as u32 + 10) * 2);
+        assert!((0..3).all(|gun| mean(gun).abs_diff(wanted[gun].into()) <= 12), "at {left}, {top}");
     }
 }

@@ -17,7 +17,8 @@ fn native(recipe: &Recipe, time: Time) -> Frame {
 #[test]
 fn after_a_day_everything_still_moves() {
     let day = Time::from_seconds(24 * 3600);
-    for (name, _) in Catalog::default().effects().filter(|&(name, _)| !["picture", "sky"].contains(&name)) {
+    for (name, _) in Catalog::default().effects().filter(|&(name, _)| !["picture", "picture-st", "sky"].contains(&name))
+    {
         assert!(native(&alone(name), day) != native(&alone(name), day + Time::from_millis(300)), "{name}");
     }
     // The floor comes around every 128 frames, and a day has a whole number of those.
