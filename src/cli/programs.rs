@@ -52,14 +52,11 @@ fn extension_for(model: Model) -> Option<&'static str> {
     Format::EXTENSIONS.into_iter().find(|&(_, format)| suits(format)).map(|(extension, _)| extension)
 }
 
-/// The show's parts that are on a machine, or else its effects.
+/// The show's parts and the effects that are on a machine.
 fn choices(model: Model, show: &Show, catalog: &Catalog) -> String {
-    let machine = model.description().title;
     let parts = show.parts().iter().filter(|part| part.machine() == Some(model));
     let parts: Vec<_> = parts.map(|part| part.name()).collect();
-    if !parts.is_empty() {
-        return format!("choose a --part on the {machine}: {}", parts.join(", "));
-    }
+    let parts = if parts.is_empty() { String::new() } else { format!("a --part ({}) or ", parts.join(", ")) };
     let effects: Vec<_> = catalog.effects().filter(|&(_, other)| other == model).map(|(name, _)| name).collect();
-    format!("choose an --effect on the {machine}: {}", effects.join(", "))
+    format!("choose {parts}an --effect ({}) of the {}", effects.join(", "), model.description().title)
 }
