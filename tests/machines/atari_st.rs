@@ -11,7 +11,7 @@ use rasterline::machine::{AtariSt, Model, Rack};
 use rasterline::math::scatter;
 use rasterline::palette::StColor;
 
-use crate::desktop::{Home, Process, run, wait_for, wait_until};
+use crate::desktop::{Home, Process, wait_for, wait_until};
 use crate::{export, most_frames, native, native_frames, picture, seconds, show_of};
 
 /// By this vertical blank the program has begun.
@@ -52,7 +52,9 @@ fn film(home: &Home, program: &Path, first: Option<(String, String)>, frames: us
         fs::write(home.path(&format!("shot{frame}.ini")), script).unwrap();
     }
     let start = (format!("VBL = {SETTLED}"), fs::read_to_string(home.path("shot0.ini")).unwrap());
-    run(&mut hatari(home, program, &first.into_iter().chain([start]).collect::<Vec<_>>()));
+    let mut st =
+        Process::start_quietly(&mut hatari(home, program, &first.into_iter().chain([start]).collect::<Vec<_>>()));
+    wait_until("the last shot", || st.0.try_wait().unwrap().is_some());
     let shot = |frame| {
         let doubled = image::open(home.path(&format!("shot{frame}.png"))).unwrap().into_rgb8();
         RgbImage::from_fn(320, 200, |x, y| doubled[(2 * x, 2 * y)])
