@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::{Workshop, instants, render};
+use super::{Workshop, built_in, instants, render};
 use crate::load::{Recipe, Source};
 use crate::math::Time;
 use crate::render::Renderer;
@@ -33,6 +33,11 @@ fn nothing_is_ever_drawn_over_the_photo() {
             assert!(photo.len() == columns * rows && rows >= 180, "{} of {columns}x{rows} at {time}", photo.len());
         }
     }
+}
+
+#[test]
+fn no_join_cuts_through_the_photo() {
+    assert!(built_in(Source::Intro).parts()[1..].iter().all(|part| part.join.length == Time::ZERO));
 }
 
 #[test]
