@@ -1,12 +1,12 @@
 //! The show file. It is read in two passes: the effects first, since a long text makes its part grow, and then the
 //! tracks, which need the parts' lengths and the music.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail};
 
 use super::catalog::Entry;
-use super::document::{Table, TypedKey, Value};
+use super::document::{Document, Table, TypedKey, Value};
 use super::materials::Materials;
 use super::show_music::{MusicKeys, ShowMusic};
 use super::tracks::{SteadyTravel, TrackReader};
@@ -131,7 +131,7 @@ impl<'a> Sketch<'a> {
         let pokes = if is_alone { table.read("pokes", |pokes| pokes.choice("sound", &POKES))? } else { None };
         let mut layers: Vec<(_, Arc<dyn Drawing>, _)> = Vec::new();
         let mut smearable: Vec<(usize, Entry)> = Vec::new();
-        for mut layer in table.tables("layer")? {
+        for mut layer in layers_of(&mut table, materials.recipe)? {
             if is_alone && !is_wanted(&mut layer, materials.recipe)? {
                 continue;
             }
@@ -229,6 +229,17 @@ impl<'a> Sketch<'a> {
         table.finish()?;
         Ok(part)
     }
+}
+
+/// A part's layers. Any effect that plays alone gets one for the user's logo, unless it has one.
+fn layers_of<'a>(part: &mut Table<'a>, recipe: &Recipe) -> Result<Vec<Table<'a>>> {
+    static LOGO: LazyLock<Document> = LazyLock::new(|| Document::parse("", "effect = 'logo'").expect("it is TOML"));
+    let mut layers = part.tables("layer")?;
+    let is_logo = |layer: &mut Table| layer.get("effect").is_some_and(|effect| matches!(effect.text(), Ok("logo")));
+    if recipe.effect.is_some() && recipe.logo.is_some() && !layers.iter_mut().any(is_logo) {
+        layers.push(LOGO.root()?);
+    }
+    Ok(layers)
 }
 
 /// A layer around an effect that plays alone can say `when` it shows: if any of the listed things is so.

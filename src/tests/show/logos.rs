@@ -6,7 +6,7 @@ use std::fs;
 use image::{Rgba, RgbaImage};
 
 use super::{Workshop, alone, in_repository};
-use crate::load::Recipe;
+use crate::load::{Catalog, Recipe, Source};
 use crate::machine::Frame;
 use crate::math::Time;
 use crate::palette::{AmigaColor, Rgb};
@@ -106,7 +106,7 @@ fn the_users_logo_and_title_replace_the_shows_but_their_picture_does_not() {
         pixel_art(50, height, 4).save(workshop.path(name)).unwrap();
     }
     workshop.load_layer("effect = 'logo'\npicture = 'theirs.png'").unwrap();
-    let show = Recipe { source: crate::load::Source::File(workshop.path("mine.toml")), ..Recipe::default() };
+    let show = Recipe { source: Source::File(workshop.path("mine.toml")), ..Recipe::default() };
     let (mine, title) = (Some(workshop.path("mine.png")), Some("Hi".to_owned()));
     let with_logo = Recipe { logo: mine.clone(), ..show.clone() };
     assert_eq!(ink(&frame_of(&Recipe { picture: mine, ..show.clone() })).len(), 20);
@@ -116,6 +116,17 @@ fn the_users_logo_and_title_replace_the_shows_but_their_picture_does_not() {
     let files = with_logo.load().unwrap().files().to_vec();
     assert!(["theirs.png", "mine.png"].iter().all(|name| files.contains(&workshop.path(name))));
     assert_eq!(with_logo.packed_files(&[]).unwrap().pop().unwrap().prefix.as_deref(), Some("--logo="));
+}
+
+#[test]
+fn every_effect_alone_shows_the_users_logo_once() {
+    let workshop = Workshop::new();
+    pixel_art(50, 20, 4).save(workshop.path("logo.png")).unwrap();
+    for (name, _) in Catalog::default().effects() {
+        let show = Recipe { logo: Some(workshop.path("logo.png")), ..alone(name) }.load().unwrap();
+        let logos = show.parts()[0].layers().iter().filter(|layer| layer.name() == "logo").count();
+        assert_eq!((logos, show.warnings()), (1, &[][..]), "{name}");
+    }
 }
 
 #[test]
