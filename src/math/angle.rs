@@ -10,6 +10,15 @@ pub struct Angle(u32);
 const WORKING_BITS: u32 = 60;
 const ONE: i128 = 1 << WORKING_BITS;
 const TAU: i128 = 7_244_019_458_077_122_842;
+/// 1/1!, 1/3! and so on, up to the 17th power's.
+const SINE_TERMS: [i64; 9] = {
+    let (mut terms, mut term) = ([ONE as i64; 9], 1);
+    while term < terms.len() {
+        terms[term] = terms[term - 1] / (2 * term * (2 * term + 1)) as i64;
+        term += 1;
+    }
+    terms
+};
 
 impl Angle {
     /// A right angle.
@@ -35,15 +44,14 @@ impl Angle {
         let in_half = self.0 % (1 << 31);
         let mirrored = if in_half > Self::QUARTER.0 { (1 << 31) - in_half } else { in_half };
         let radians = (mirrored as i128 * TAU) >> 32;
-        let square = (radians * radians) >> WORKING_BITS;
-        // Horner's rule, from the 17th power down.
-        let mut sum = ONE;
-        let mut power = 17;
-        while power > 1 {
-            sum = ONE - (((sum * square) >> WORKING_BITS) as i64 / (power * (power - 1))) as i128;
-            power -= 2;
+        let square = ((radians * radians) >> WORKING_BITS) as i64;
+        // Horner's rule, from the highest power down.
+        let (mut sum, mut term) = (0, SINE_TERMS.len());
+        while term > 0 {
+            term -= 1;
+            sum = SINE_TERMS[term] - ((sum as i128 * square as i128) >> WORKING_BITS) as i64;
         }
-        let magnitude = ((((sum * radians) >> (2 * WORKING_BITS - 33)) + 1) >> 1) as i64;
+        let magnitude = ((((sum as i128 * radians) >> (2 * WORKING_BITS - 33)) + 1) >> 1) as i64;
         Fixed::from_bits(if self.0 < 1 << 31 { magnitude } else { -magnitude })
     }
 

@@ -1,4 +1,5 @@
 use std::fmt::{self, Write};
+use std::hint::cold_path;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use arrayvec::ArrayString;
@@ -42,21 +43,20 @@ impl Fixed {
 
     /// The number whose bits are `dividend / divisor`, rounded down.
     pub(crate) const fn quotient(dividend: i128, divisor: i128) -> Self {
+        let (above, below) = (dividend.unsigned_abs(), divisor.unsigned_abs());
         Self::saturate(match divisor {
             0 => dividend.signum() * i128::MAX,
-            1.. => dividend.div_euclid(divisor),
-            _ => (-dividend).div_euclid(-divisor),
+            _ if (dividend < 0) == (divisor < 0) => (above / below) as i128,
+            _ => -(above.div_ceil(below) as i128),
         })
     }
 
     const fn saturate(bits: i128) -> Self {
-        if bits > i64::MAX as i128 {
-            Self(i64::MAX)
-        } else if bits < i64::MIN as i128 {
-            Self(i64::MIN)
-        } else {
-            Self(bits as i64)
+        if bits as i64 as i128 == bits {
+            return Self(bits as i64);
         }
+        cold_path();
+        Self(if bits > 0 { i64::MAX } else { i64::MIN })
     }
 
     /// The greatest whole number not above this one.
