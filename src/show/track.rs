@@ -77,8 +77,7 @@ impl Oscillation {
 
     /// The parabolas of a ball that lands once a period.
     fn bounce(&self, bar: Bars, start: Bars) -> Fixed {
-        let flown = ((bar.0 - start.0) / self.period.0).fract();
-        self.height.at(bar) * flown * (Fixed::ONE - flown) * 4
+        ((bar.0 - start.0) / self.period.0).fract().parabola(self.height.at(bar))
     }
 }
 
