@@ -1,9 +1,12 @@
 //! From a time to a finished picture. The window, the exports and the tests all come through here.
 
+use glam::UVec2;
+
 use crate::effect::Trick;
 use crate::machine::{Breach, Frame, Model, Rack};
 use crate::math::Time;
-use crate::monitor::{Canvas, Look, Monitor};
+use crate::monitor::{Canvas, Look, Monitor, Scene, band_height};
+use crate::palette::Rgba;
 use crate::show::{Joining, Moment, Overrides, Part, Show};
 pub use crate::xray::Probe;
 use crate::xray::Xray;
@@ -47,12 +50,21 @@ impl Renderer {
             let xray = self.xray.examine(show, time, view, &mut self.rack, canvas.size());
             return xray.show(view.look, &mut self.monitor, canvas);
         }
-        let part = show.part_at(time);
-        let mut scene = part.stage(&view.moment(show, part, time), &mut self.rack);
-        if let Some(Joining { part, time, join, progress }) = show.joining_at(time, view.stays_in_part) {
-            scene = join.combine(scene, part.stage(&view.moment(show, part, time), &mut self.spare_rack), progress);
-        }
+        let scene = stage(show, time, view, [&mut self.rack, &mut self.spare_rack]);
         self.monitor.draw(&scene, view.look, canvas);
+    }
+
+    /// Gives `take(top, pixels)` the same picture without the X-ray, in bands of rows that each start on an even one.
+    pub(crate) fn stream(
+        &mut self,
+        show: &Show,
+        time: Time,
+        view: &View,
+        size: UVec2,
+        take: impl FnMut(usize, &[Rgba]),
+    ) {
+        let scene = stage(show, time, view, [&mut self.rack, &mut self.spare_rack]);
+        self.monitor.stream(&scene, view.look, size, band_height(size), take);
     }
 
     /// The limits that machines broke in the picture which [`render`](Self::render) has just drawn from these arguments,
@@ -74,5 +86,17 @@ impl Renderer {
         let model = part.machine()?;
         part.run(model, &show.moment(part, time), Trick::On, &mut self.rack);
         Some(self.rack.frame(model))
+    }
+}
+
+/// Runs the machines of the part that is on, and of one that is joining it.
+fn stage<'a>(show: &'a Show, time: Time, view: &View, [rack, spare_rack]: [&'a mut Rack; 2]) -> Scene<'a> {
+    let part = show.part_at(time);
+    let scene = part.stage(&view.moment(show, part, time), rack);
+    match show.joining_at(time, view.stays_in_part) {
+        Some(Joining { part, time, join, progress }) => {
+            join.combine(scene, part.stage(&view.moment(show, part, time), spare_rack), progress)
+        }
+        None => scene,
     }
 }

@@ -20,7 +20,7 @@ fn video(criterion: &mut Criterion) {
     let pixels: Vec<Rgba> = (0..FULL_HD.element_product()).map(|at| Rgb::hex(scatter(at)).into()).collect();
     let format = Yuv420::new(FULL_HD);
     let mut planes = vec![0; format.frame_bytes()];
-    group.bench_function("yuv-1080p", |bencher| bencher.iter(|| format.convert(black_box(&pixels), &mut planes)));
+    group.bench_function("yuv-1080p", |bencher| bencher.iter(|| format.convert(0, black_box(&pixels), &mut planes)));
 
     // A frame from every second of the show.
     let show = Recipe::default().load().unwrap();

@@ -65,10 +65,22 @@ pub(super) struct Camera<'a> {
 
 impl<'a> Camera<'a> {
     pub fn new(show: &'a Show, footage: Footage) -> Self {
-        Self { show, footage, renderer: Renderer::default(), pixels: vec![Rgba::BLACK; footage.area()] }
+        Self { show, footage, renderer: Renderer::default(), pixels: Vec::new() }
+    }
+
+    /// Gives `take(top, pixels)` a frame in bands of rows, each from an even one. That spares memory the whole picture.
+    pub fn shoot_in_bands(&mut self, time: Time, mut take: impl FnMut(usize, &[Rgba])) -> Result<()> {
+        match self.footage {
+            Footage::Monitor { size, view } if view.xray.is_none() => {
+                self.renderer.stream(self.show, time, &view, size, take)
+            }
+            _ => take(0, self.shoot(time)?),
+        }
+        Ok(())
     }
 
     pub fn shoot(&mut self, time: Time) -> Result<&[Rgba]> {
+        self.pixels.resize(self.footage.area(), Rgba::BLACK);
         match self.footage {
             Footage::Monitor { size, view } => {
                 self.renderer.render(self.show, time, &view, &mut Canvas::new(&mut self.pixels, size));

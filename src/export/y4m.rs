@@ -43,8 +43,14 @@ pub fn write(export: &Export, chroma: Chroma, mut output: impl Write) -> Result<
     let new_worker = || {
         let mut camera = Camera::new(export.show, export.footage);
         move |frame, bytes: &mut Vec<u8>| {
-            encode(camera.shoot(export.time_of(frame))?, size, chroma, bytes);
-            Ok(())
+            let planes = match chroma {
+                Chroma::Shared => Yuv420::new(size).frame_bytes(),
+                Chroma::Full => 3 * export.footage.area(),
+            };
+            bytes.resize(FRAME_MARK.len() + planes, 0);
+            let (mark, planes) = bytes.split_at_mut(FRAME_MARK.len());
+            mark.copy_from_slice(FRAME_MARK);
+            camera.shoot_in_bands(export.time_of(frame), |top, pixels| encode(top, pixels, size, chroma, planes))
         }
     };
     pipeline::run(frames, export.footage.area() * WORKER_BYTES_A_PIXEL, new_worker, |bytes| {
@@ -55,24 +61,20 @@ pub fn write(export: &Export, chroma: Chroma, mut output: impl Write) -> Result<
     Ok(output.flush()?)
 }
 
-fn encode(pixels: &[Rgba], size: UVec2, chroma: Chroma, bytes: &mut Vec<u8>) {
-    let format = Yuv420::new(size);
-    let length = if chroma == Chroma::Full { 3 * pixels.len() } else { format.frame_bytes() };
-    bytes.resize(FRAME_MARK.len() + length, 0);
-    let (mark, planes) = bytes.split_at_mut(FRAME_MARK.len());
-    mark.copy_from_slice(FRAME_MARK);
+/// Converts the rows from `top` on into their places in the planes.
+fn encode(top: usize, pixels: &[Rgba], size: UVec2, chroma: Chroma, planes: &mut [u8]) {
     if chroma == Chroma::Shared {
-        return format.convert(pixels, planes);
+        return Yuv420::new(size).convert(top, pixels, planes);
     }
     // A row's full color is the shared color of that row at twice the size.
     let (width, doubled_format) = (size.x as usize, Yuv420::new(UVec2::new(2 * size.x, 1)));
     let (mut doubled, mut converted) = (vec![Rgba::BLACK; 2 * width], vec![0; doubled_format.frame_bytes()]);
-    for (y, row) in pixels.chunks_exact(width).enumerate() {
+    for (y, row) in (top..).zip(pixels.chunks_exact(width)) {
         enlarge(row, width, UVec2::new(2, 1), &mut doubled);
-        doubled_format.convert(&doubled, &mut converted);
+        doubled_format.convert(0, &doubled, &mut converted);
         let (luma, colors) = converted.split_at(2 * width);
         planes[y * width..].iter_mut().zip(luma.iter().step_by(2)).for_each(|(out, &luma)| *out = luma);
-        for (plane, color) in planes.chunks_exact_mut(pixels.len()).skip(1).zip(colors.chunks_exact(width)) {
+        for (plane, color) in planes.chunks_exact_mut(width * size.y as usize).skip(1).zip(colors.chunks_exact(width)) {
             plane[y * width..][..width].copy_from_slice(color);
         }
     }

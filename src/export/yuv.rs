@@ -35,12 +35,12 @@ impl Yuv420 {
         self.width * self.height + 2 * self.width.div_ceil(2) * self.height.div_ceil(2)
     }
 
-    /// Fills `planes`, which are [`frame_bytes`](Self::frame_bytes) long.
-    pub fn convert(self, pixels: &[Rgba], planes: &mut [u8]) {
+    /// Converts some rows from an even one, `top`, into `planes`, which are [`frame_bytes`](Self::frame_bytes) long.
+    pub fn convert(self, top: usize, pixels: &[Rgba], planes: &mut [u8]) {
         let (width, half) = (self.width, self.width.div_ceil(2));
         let (luma, colors) = planes.split_at_mut(width * self.height);
-        let (blue, red) = colors.split_at_mut(colors.len() / 2);
-        let colors = blue.chunks_exact_mut(half).zip(red.chunks_exact_mut(half));
+        let (luma, (blue, red)) = (&mut luma[top * width..], colors.split_at_mut(colors.len() / 2));
+        let colors = blue.chunks_exact_mut(half).zip(red.chunks_exact_mut(half)).skip(top / 2);
         for ((rows, luma), (blue, red)) in pixels.chunks(2 * width).zip(luma.chunks_mut(2 * width)).zip(colors) {
             // An odd last row is paired with itself.
             let rows = [&rows[..width], &rows[rows.len() - width..]];
@@ -134,7 +134,7 @@ mod tests {
     fn converted(pixels: &[Rgba], width: usize) -> Vec<u8> {
         let format = Yuv420::new(UVec2::new(width as u32, (pixels.len() / width) as u32));
         let mut planes = vec![0; format.frame_bytes()];
-        format.convert(pixels, &mut planes);
+        format.convert(0, pixels, &mut planes);
         planes
     }
 

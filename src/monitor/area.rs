@@ -61,6 +61,12 @@ fn clip(start: i32, end: i32, limit: usize) -> Range<usize> {
     inside(start)..inside(end.max(start))
 }
 
+/// The pixels that are in both.
+pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    let start = a.start.max(b.start);
+    start..a.end.min(b.end).max(start)
+}
+
 /// The pixels of `outer` on either side of `inner`.
 pub(super) fn around(inner: Range<usize>, outer: Range<usize>) -> impl Iterator<Item = usize> {
     (outer.start..inner.start.min(outer.end)).chain(inner.end..outer.end)

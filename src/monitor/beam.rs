@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Canvas;
-use super::area::{Span, middle_of};
+use super::area::{Span, around, middle_of, overlap};
 use super::lanes::{self, ScratchRow, Share};
 use crate::math::Fixed;
 use crate::palette::{Rgb, Rgba};
@@ -48,14 +48,20 @@ impl Line {
         }
         let (lit, overdriven) = (self.light.clamp_unit(), (self.light - Fixed::ONE).clamp_unit());
         let mut add = |color: Rgb, margin: Fixed, height: Span, down: &dyn Fn(usize) -> Fixed| {
-            let columns = self.x.grown(margin).touched(canvas.size().x as usize);
+            let (width, rows) = (canvas.size().x as usize, overlap(&height.touched(rows.end), rows));
+            if rows.is_empty() {
+                return;
+            }
+            let (columns, between_tips) = (self.x.grown(margin).touched(width), self.x.grown(-margin).covered(width));
             // The line is smeared by its margin, so that a short one is a dim dot and a long one has soft tips.
             let slope = Fixed::ONE / (margin * 2);
             let past = |edge: Fixed, x: usize| ((middle_of(x) - edge) * slope + Fixed::HALF).smoothstep();
-            for (pixel, x) in profile.iter_mut().zip(columns.clone()) {
-                *pixel = Share::new(past(self.x.start, x) - past(self.x.end, x)).mix(Rgba::BLACK, color.into());
+            profile[..columns.len()].fill(color.into());
+            for x in around(overlap(&between_tips, &columns), columns.clone()) {
+                let share = Share::new(past(self.x.start, x) - past(self.x.end, x));
+                profile[x - columns.start] = share.mix(Rgba::BLACK, color.into());
             }
-            for y in height.touched(rows.end).filter(|y| rows.contains(y)) {
+            for y in rows {
                 let share = Share::new(down(y));
                 if share != Share::NONE {
                     lanes::brighten(&mut canvas.row_mut(y)[columns.clone()], profile, share);

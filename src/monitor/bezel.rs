@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Canvas;
-use super::area::{Area, Span, leg, middle_of};
+use super::area::{Area, Span, leg, middle_of, overlap};
 use super::canvas::Wash;
 use super::lanes::Share;
 use crate::math::Fixed;
@@ -30,7 +30,7 @@ const SHADE_STEP: u16 = 8;
 
 /// Draws the case of a screen that is open in `area` on those rows, leaving out the `picture` that will cover it.
 pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area, opacity: Fixed) {
-    if opacity <= Fixed::ZERO {
+    if opacity <= Fixed::ZERO || rows.is_empty() {
         return;
     }
     let width = canvas.size().x as usize;
@@ -46,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area,
     // Down the sides most rows repeat the one above, unless something shows through or the rim is under a pixel wide.
     let is_solid = opacity >= Fixed::ONE && radii[0] - radii[1] >= Fixed::ONE;
     let mut depth_above = None;
-    for y in area.y.grown(radii[0]).touched(rows.end).filter(|y| rows.contains(y)) {
+    for y in overlap(&area.y.grown(radii[0]).touched(rows.end), rows) {
         let depth = Share(Share::new((middle_of(y) - area.y.start) * slope).0 / SHADE_STEP * SHADE_STEP);
         let color_of = |plate: &Plate| depth.mix(plate.colors[0].into(), plate.colors[1].into()).rgb();
         let is_beside = hole_rows.contains(&y) && straight.contains(&y);

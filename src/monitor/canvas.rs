@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::UVec2;
 
 use super::Rect;
-use super::area::{Area, Span};
+use super::area::{Area, Span, overlap};
 use super::lanes::{self, Share};
 use super::phosphor::WIDEST;
 use crate::math::Fixed;
@@ -34,6 +34,8 @@ pub struct Canvas<'a> {
     pixels: &'a mut [Rgba],
     size: UVec2,
     stride: usize,
+    /// The rows that `pixels` holds. Those are all, except while the monitor draws a band.
+    rows: Range<usize>,
 }
 
 impl<'a> Canvas<'a> {
@@ -43,7 +45,27 @@ impl<'a> Canvas<'a> {
     /// If they are more or fewer than that.
     pub fn new(pixels: &'a mut [Rgba], size: UVec2) -> Self {
         assert_eq!(pixels.len(), size.x as usize * size.y as usize, "a canvas of {size} needs that many pixels");
-        Self { pixels, size, stride: size.x as usize }
+        Self::holding(0..size.y as usize, pixels, size)
+    }
+
+    /// Only those rows of a picture of that size.
+    pub(super) fn holding(rows: Range<usize>, pixels: &'a mut [Rgba], size: UVec2) -> Self {
+        Self { pixels, size, stride: size.x as usize, rows }
+    }
+
+    /// Itself, cut down to some of its rows. They keep their numbers.
+    pub(super) fn band(&mut self, rows: Range<usize>) -> Canvas<'_> {
+        let first = self.start_of(rows.start);
+        Canvas { pixels: &mut self.pixels[first..], size: self.size, stride: self.stride, rows }
+    }
+
+    /// The rows that can be drawn in.
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    fn start_of(&self, y: usize) -> usize {
+        (y - self.rows.start) * self.stride
     }
 
     /// Width and height.
@@ -53,15 +75,16 @@ impl<'a> Canvas<'a> {
 
     /// Row `y`, to draw in.
     pub(crate) fn row_mut(&mut self, y: usize) -> &mut [Rgba] {
-        &mut self.pixels[y * self.stride..][..self.size.x as usize]
+        let first = self.start_of(y);
+        &mut self.pixels[first..][..self.size.x as usize]
     }
 
     /// As much of `rect` as lies on the canvas, as a canvas of its own.
     pub(crate) fn part(&mut self, rect: Rect) -> Canvas<'_> {
         let [columns, rows] = rect.within(self.size);
-        let first = if rows.is_empty() { 0 } else { rows.start * self.stride + columns.start };
+        let first = if rows.is_empty() { 0 } else { self.start_of(rows.start) + columns.start };
         let size = UVec2::new(columns.len() as u32, rows.len() as u32);
-        Canvas { pixels: &mut self.pixels[first..], size, stride: self.stride }
+        Canvas { pixels: &mut self.pixels[first..], size, stride: self.stride, rows: 0..rows.len() }
     }
 
     /// Paints a rectangle.
@@ -80,20 +103,20 @@ impl<'a> Canvas<'a> {
     /// Lays a translucent rectangle over the picture: `opacity` 0 changes nothing and 1 is solid.
     pub(crate) fn shade(&mut self, rect: Rect, color: Rgb, opacity: Fixed) {
         let [columns, rows] = rect.within(self.size);
-        for y in rows {
+        for y in overlap(&rows, &self.rows) {
             lanes::shade(&mut self.row_mut(y)[columns.clone()], color, Share::new(opacity));
         }
     }
 
     /// Copies those columns of the row above to row `y`.
     pub(super) fn repeat_above(&mut self, y: usize, columns: Range<usize>) {
-        let above = (y - 1) * self.stride;
+        let above = self.start_of(y - 1);
         self.pixels.copy_within(above + columns.start..above + columns.end, above + self.stride + columns.start);
     }
 
     /// Like [`shade`](Self::shade), with edges inside pixels.
     pub(super) fn shade_area(&mut self, area: Area, color: Rgb, opacity: Fixed) {
-        for y in area.y.touched(self.size.y as usize) {
+        for y in overlap(&area.y.touched(self.size.y as usize), &self.rows) {
             Wash::new(area.x, self.size.x as usize, opacity * area.y.coverage(y)).shade(self.row_mut(y), color);
         }
     }

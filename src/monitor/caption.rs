@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::area::{Area, Span};
+use super::area::{Area, Span, overlap};
 use super::layout::Ruler;
 use super::text::glyphs;
 use super::{Align, Canvas, Caption};
@@ -22,21 +22,26 @@ const MARGIN: IVec2 = IVec2::new(6, 3);
 
 pub(super) fn draw(caption: &Caption, ruler: Ruler, canvas: &mut Canvas) {
     let placement = caption.placement;
-    let widths = caption.text.lines().map(width_of);
-    let (widest, line_height) = (widths.max().unwrap_or(0), fonts::small().height() as i32);
-    if placement.opacity <= Fixed::ZERO || widest == 0 {
+    // Whole scales are crisp. Only in a thumbnail do font pixels shrink below the canvas's, to keep the layout.
+    let wanted = placement.size.max(Fixed::ONE) * ruler.unit / 360;
+    let whole = (wanted + Fixed::ratio(3, 10)).floor();
+    let scale = if whole == 0 { wanted } else { Fixed::int(whole) };
+    let line_height = fonts::small().height() as i32;
+    let height = line_height.saturating_mul(caption.text.lines().count() as i32);
+    // Rounding moves it by less than a pixel.
+    let reach = Span::around(ruler.y(placement.y), scale * height).grown(scale * MARGIN.y + Fixed::ONE);
+    if placement.opacity <= Fixed::ZERO || overlap(&reach.touched(canvas.rows().end), &canvas.rows()).is_empty() {
         return;
     }
-    let block = IVec2::new(widest, line_height.saturating_mul(caption.text.lines().count() as i32));
+    let block = IVec2::new(caption.text.lines().map(width_of).max().unwrap_or(0), height);
+    if block.x == 0 {
+        return;
+    }
     let indent = |spare: i32| match caption.align {
         Align::Left => 0,
         Align::Center => spare / 2,
         Align::Right => spare,
     };
-    // Whole scales are crisp. Only in a thumbnail do font pixels shrink below the canvas's, to keep the layout.
-    let wanted = placement.size.max(Fixed::ONE) * ruler.unit / 360;
-    let whole = (wanted + Fixed::ratio(3, 10)).floor();
-    let scale = if whole == 0 { wanted } else { Fixed::int(whole) };
     let corner = [ruler.x(placement.x) - scale * indent(block.x), ruler.y(placement.y) - scale * block.y / 2];
     let mut grid = FontGrid { canvas, corner: corner.map(|place| Fixed::int(place.round())), scale };
 

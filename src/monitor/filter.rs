@@ -38,6 +38,19 @@ impl Filter {
         self.span.touched(limit)
     }
 
+    /// The source pixels that those of the canvas can take from.
+    pub fn sources(&self, pixels: &Range<usize>) -> Range<usize> {
+        let (start, end) = (self.place(pixels.start), self.place(pixels.end));
+        let [first, last] =
+            [(start, -1), (end, 1)].map(|(place, side)| self.source_at(place.narrow(BITS) + side * self.wide));
+        first as usize..last as usize + 1
+    }
+
+    /// The source pixel at a place, or the nearest.
+    fn source_at(&self, place: i64) -> i64 {
+        (place >> BITS).clamp(0, self.count as i64 - 1)
+    }
+
     /// Whether a canvas pixel is wider than one of the source.
     pub fn shrinks(&self) -> bool {
         self.step > Fixed::ONE
@@ -53,8 +66,7 @@ impl Filter {
     pub fn taps(&self, pixel: usize) -> impl Iterator<Item = (usize, Share)> + use<> {
         let (filter, total) = (*self, i64::from(Share::new(self.span.coverage(pixel)).0));
         let start = self.place(pixel).narrow(BITS) - (self.wide + self.narrow) / 2;
-        let source = |place: i64| (place >> BITS).clamp(0, self.count as i64 - 1);
-        let (mut next, last, mut sum) = (source(start), source(start + self.wide + self.narrow), 0);
+        let (mut next, last, mut sum) = (self.source_at(start), self.source_at(start + self.wide + self.narrow), 0);
         std::iter::from_fn(
             #[inline(always)]
             move || {
@@ -100,6 +112,7 @@ mod tests {
             let filter = Filter::new(span, count, Fixed::ratio(smear, 10));
             for pixel in filter.reach(2000) {
                 let sum: u16 = filter.taps(pixel).map(|(_, weight)| weight.0).sum();
+                prop_assert!(filter.taps(pixel).all(|(source, _)| filter.sources(&(pixel..pixel + 1)).contains(&source)));
                 prop_assert_eq!(Share(sum), Share::new(span.coverage(pixel)));
             }
         }

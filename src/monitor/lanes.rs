@@ -196,6 +196,11 @@ pub fn shade(row: &mut [Rgba], color: Rgb, share: Share) {
     }
 }
 
+#[inline]
+pub fn blacken(row: &mut [Rgba]) {
+    shade(row, Rgba::BLACK.rgb(), Share::ALL);
+}
+
 #[inline(always)]
 fn shade_vectors<S: Simd>(simd: S, row: &mut [Rgba], color: Rgba, share: Share) {
     let color = repeated(simd, color);

@@ -2,12 +2,14 @@
 //!
 //! Rows are worked out when asked for and only the last few are kept, so all of this stays in the nearest cache.
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::Image;
 use super::lanes::{self, Share, Wide};
-use crate::machine::Frame;
+use crate::machine::{Coding, Frame};
 use crate::math::{Fixed, simd};
 use crate::palette::{Rgb, Rgba};
 
@@ -83,18 +85,29 @@ pub struct Phosphor {
     lit: [PaddedRow; 2],
     numbers: [Option<usize>; KEPT],
     exposure: Exposure,
+    /// The columns that are worked out, which for a cropped screen are few.
+    columns: Range<usize>,
 }
 
 impl Default for Phosphor {
     fn default() -> Self {
-        Self { rows: [DARK; _], blurred: DARK, lit: [DARK; _], numbers: [None; _], exposure: Exposure::default() }
+        Self {
+            rows: [DARK; _],
+            blurred: DARK,
+            lit: [DARK; _],
+            numbers: [None; _],
+            exposure: Exposure::default(),
+            columns: 0..0,
+        }
     }
 }
 
 impl Phosphor {
-    /// Forgets the last frame.
-    pub fn start(&mut self, exposure: Exposure) {
-        (self.numbers, self.exposure) = ([None; _], exposure);
+    /// Forgets the last frame. Of the next, only those columns will be right.
+    pub fn start(&mut self, exposure: Exposure, wanted: Range<usize>) {
+        // Whole margins, which are also whole vectors, let the glow come in from the sides.
+        let columns = (wanted.start / MARGIN).saturating_sub(1) * MARGIN..wanted.end.next_multiple_of(MARGIN) + MARGIN;
+        (self.numbers, self.exposure, self.columns) = ([None; _], exposure, columns);
     }
 
     /// Row `first` and the next.
@@ -107,28 +120,33 @@ impl Phosphor {
                     continue;
                 }
             };
+            let columns = self.columns.start..self.columns.end.min(frame.width());
             if self.exposure.glow == Share::NONE {
-                self.exposure.apply(frame, y, lit);
+                self.exposure.apply(frame, y, columns, lit);
                 continue;
             }
             let slots: [usize; 2 * REACH + 1] = std::array::from_fn(|row| {
                 let y = (y + row).saturating_sub(REACH).min(frame.height() - 1);
                 if self.numbers[y % KEPT].replace(y) != Some(y) {
-                    self.exposure.apply(frame, y, &mut self.rows[y % KEPT]);
+                    self.exposure.apply(frame, y, columns.clone(), &mut self.rows[y % KEPT]);
                 }
                 y % KEPT
             });
-            let rows = slots.map(|slot| bytemuck::cast_slice(&self.rows[slot][..frame.width()]));
+            let rows = slots.map(|slot| bytemuck::cast_slice(&self.rows[slot][columns.clone()]));
             let pixel = if frame.model().pixel_aspect() < Fixed::ratio(3, 4) { 2 } else { 1 };
-            dispatch!(simd::level(), simd => glow(simd, rows, pixel, self.exposure.glow, [lit, &mut self.blurred]));
+            let room = [&mut lit[columns.start..], &mut self.blurred[..]];
+            dispatch!(simd::level(), simd => glow(simd, rows, pixel, self.exposure.glow, room));
         }
         &self.lit
     }
 }
 
 impl Exposure {
-    fn apply(self, frame: &Frame, y: usize, row: &mut PaddedRow) {
-        let ((indices, palette), pixels) = (frame.row(y), &mut row[..frame.width()]);
+    fn apply(self, frame: &Frame, y: usize, columns: Range<usize>, row: &mut PaddedRow) {
+        let (indices, palette) = frame.row(y);
+        // A color that is held and modified comes from all the pixels to its left.
+        let columns = if palette.coding == Coding::HoldAndModify { 0..columns.end } else { columns };
+        let (indices, pixels) = (&indices[columns.clone()], &mut row[columns]);
         match self.keying {
             Keying::Matte(_) => pixels.fill(WHITE.into()),
             Keying::Border(light) => pixels.fill(light.mix(Rgba::BLACK, palette.get(0).into())),
@@ -154,7 +172,7 @@ fn glow<S: Simd>(
     rows: [&[u8]; 2 * REACH + 1],
     pixel: usize,
     strength: Share,
-    [first, second]: [&mut PaddedRow; 2],
+    [first, second]: [&mut [Rgba]; 2],
 ) {
     let (first, second): (&mut [u8], &mut [u8]) = (bytemuck::cast_slice_mut(first), bytemuck::cast_slice_mut(second));
     let (middle, margin) = (rows[REACH], 4 * MARGIN);

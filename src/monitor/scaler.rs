@@ -73,7 +73,7 @@ impl Scaler {
         let sideways = Filter::new(area.x, source.width(), self.tube.smear);
         let columns = crop.touched(canvas.x as usize);
         self.lines.stretch.plan(sideways, columns.clone());
-        self.lines.phosphor.start(exposure);
+        self.lines.phosphor.start(exposure, sideways.sources(&columns));
         self.lines.pairs = [None; 2];
         [columns, self.down.reach(canvas.y as usize)]
     }

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 use proptest::prelude::*;
 
-use crate::machine::{Frame, Model};
+use crate::machine::{Coding, Frame, Model};
 use crate::math::{Fixed, scatter, simd};
 use crate::monitor::*;
 use crate::palette::{Rgb, Rgba};
@@ -308,6 +308,24 @@ fn painting_blends_and_is_cut_off_at_the_edges() {
 }
 
 #[test]
+fn a_crop_shows_the_same_pixels_with_the_glow_and_the_held_colors_from_beside_it() {
+    let mut held = painted(Model::Amiga, &[ORANGE, BLUE], |x, _| x);
+    for (indices, palette) in held.rows_mut() {
+        // Only the blue gun changes, so red and green come all the way from the left edge.
+        indices[1..].iter_mut().zip(0..).for_each(|(index, x)| *index = 16 + scatter(x) as u8 % 16);
+        palette.coding = Coding::HoldAndModify;
+    }
+    for frame in [quilt(Model::Amiga, 3), quilt(Model::Vic20, 3), held] {
+        let whole = Picture::of(&alone(&frame), Look::Crt, (1280, 720));
+        for crop in [10, 21, 33] {
+            let cropped = placed(&frame, Placement { crop: percent(crop), ..Placement::FULL });
+            let seen = 641 - 36 * crop as usize / 10..639 + 36 * crop as usize / 10;
+            assert_eq!(Picture::of(&cropped, Look::Crt, (1280, 720)).row(360)[seen.clone()], whole.row(360)[seen]);
+        }
+    }
+}
+
+#[test]
 fn the_largest_and_the_emptiest_canvases_work() {
     let frame = flat(Model::Tic80, ORANGE);
     for size in [(0, 0), (0, 9), (9, 0), (1, 1), (7680, 1), (1, 4320), (7680, 4320)] {
@@ -366,9 +384,14 @@ proptest! {
             prop_assert!(simd::with_level(level, || Picture::of(&scene, look, size)) == expected);
         }
 
+        // The seams between bands do not show, wherever they fall.
+        let (area, mut streamed) = (UVec2::new(size.0 as u32, size.1 as u32), Vec::<Rgba>::new());
+        Monitor::default().stream(&scene, look, area, 1 + size.0 % 9, |_, pixels| streamed.extend(pixels));
+        prop_assert!(streamed == expected.pixels);
+
         // Nothing is left over from an earlier scene, either.
         let (mut monitor, mut pixels) = (Monitor::default(), vec![UNWRITTEN; size.0 * size.1]);
-        let mut canvas = Canvas::new(&mut pixels, UVec2::new(size.0 as u32, size.1 as u32));
+        let mut canvas = Canvas::new(&mut pixels, area);
         monitor.draw(&alone(&FRAMES[3]), Look::Crt, &mut canvas);
         prop_assert_eq!(allocation_counter::measure(|| monitor.draw(&scene, look, &mut canvas)).count_total, 0);
         prop_assert!(pixels == expected.pixels);
