@@ -205,7 +205,7 @@ pub(crate) struct ReadyXray<'a> {
 impl ReadyXray<'_> {
     /// Writes every pixel of the canvas that it was taken for.
     pub fn show(&self, look: Look, monitor: &mut Monitor, canvas: &mut Canvas) {
-        self.page.show(self.zoom, monitor, canvas);
+        self.page.show(self.zoom, self.focus.stage, monitor, canvas);
         let stage = &mut canvas.part(self.zoom.apply(self.focus.stage));
         monitor.draw(&self.scene, look, stage);
 

@@ -22,6 +22,7 @@ pub const MUTED: Rgb = Rgb::hex(0x8f99b8);
 /// Headings, and raw bits. The warm accent is kept for the beam and whatever lies under it.
 pub const SIGNAL: Rgb = Rgb::hex(0x6fd3ee);
 
+const WIDTH: usize = PAGE.x as usize;
 /// Room for all insets of one page.
 const INSET_PIXELS: usize = 160_000;
 
@@ -52,13 +53,35 @@ impl Page {
         self.pointer = pointer;
     }
 
-    /// Covers the whole canvas with the page.
-    pub fn show(&self, zoom: Zoom, monitor: &mut Monitor, canvas: &mut Canvas) {
+    /// Covers the whole canvas with the page, though perhaps not its `stage`, where the picture will go.
+    pub fn show(&self, zoom: Zoom, stage: Rect, monitor: &mut Monitor, canvas: &mut Canvas) {
         zoom.margins().into_iter().for_each(|margin| canvas.fill(margin, NIGHT));
-        monitor.stretch(Image::new(&self.pixels, PAGE.x as usize), &mut canvas.part(zoom.page));
+        let sheet = &mut canvas.part(zoom.page);
+        // In the usual windows its pixels only need repeating, which takes a quarter of the time of scaling them.
+        match zoom.page.size {
+            size if size == PAGE * 2 => self.repeat::<2>(stage, sheet),
+            size if size == PAGE * 3 => self.repeat::<3>(stage, sheet),
+            size if size == PAGE * 4 => self.repeat::<4>(stage, sheet),
+            _ => monitor.stretch(Image::new(&self.pixels, WIDTH), sheet),
+        }
         for Inset { place, width, pixels } in &self.insets {
             monitor
                 .stretch(Image::new(&self.inset_pixels[pixels.clone()], *width), &mut canvas.part(zoom.apply(*place)));
+        }
+    }
+
+    fn repeat<const TIMES: usize>(&self, stage: Rect, sheet: &mut Canvas) {
+        let [stage_columns, stage_rows] = [0, 1].map(|axis| stage.corner[axis] as usize..stage.end()[axis] as usize);
+        let mut wide = [[Rgba::BLACK; TIMES]; WIDTH];
+        for (y, row) in self.pixels.chunks_exact(WIDTH).enumerate() {
+            let skipped = if stage_rows.contains(&y) { stage_columns.clone() } else { 0..0 };
+            for span in [0..skipped.start, skipped.end..WIDTH] {
+                let (wide, start) = (&mut wide[span.clone()], span.start);
+                wide.iter_mut().zip(&row[span]).for_each(|(copies, &pixel)| *copies = [pixel; TIMES]);
+                for y in y * TIMES..(y + 1) * TIMES {
+                    sheet.row_mut(y).as_chunks_mut().0[start..][..wide.len()].copy_from_slice(wide);
+                }
+            }
         }
     }
 
@@ -169,4 +192,30 @@ fn in_pieces(text: impl Display, take: impl FnMut(&str)) {
         }
     }
     write!(Sink(take), "{text}").expect("the sink takes everything");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::scatter;
+
+    #[test]
+    fn repeating_its_pixels_gives_what_the_monitor_would() {
+        let pixels = (0..PAGE.element_product() as u32).map(|place| Rgb::hex(scatter(place) >> 8).into()).collect();
+        let (page, stage) = (Page { pixels, ..Page::default() }, Rect::new(30, 8, 271, 203));
+        for times in 2..=4 {
+            let (size, monitor) = (PAGE.as_uvec2() * times, &mut Monitor::default());
+            let [repeated, scaled] = [true, false].map(|repeats| {
+                let mut pixels = vec![Rgba::BLACK; size.element_product() as usize];
+                let (canvas, zoom) = (&mut Canvas::new(&mut pixels, size), Zoom::new(size));
+                match repeats {
+                    true => page.show(zoom, stage, monitor, canvas),
+                    false => monitor.stretch(Image::new(&page.pixels, WIDTH), canvas),
+                }
+                canvas.fill(zoom.apply(stage), NIGHT);
+                pixels
+            });
+            assert!(repeated == scaled, "{times}");
+        }
+    }
 }
