@@ -34,7 +34,7 @@ pub fn resembles(given: &str, meant: &str) -> bool {
     strsim::osa_distance(&given, &meant) <= 1
 }
 
-/// A name that is not among the known ones. Its message suggests the nearest and lists them.
+/// A name that is not among the known ones. Its message suggests the nearest, unless that is far off, and lists them.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct UnknownName {
     kind: &'static str,
@@ -73,8 +73,14 @@ impl fmt::Display for UnknownName {
         // A name that was only begun counts as nearer than any misspelling.
         let distance = |known: &&String| (!known.starts_with(&name), strsim::damerau_levenshtein(known, &name));
         let Some(nearest) = self.known.iter().min_by_key(distance) else { return Ok(()) };
+        let (is_misspelled, slips) = distance(&nearest);
+        let is_far = is_misspelled && 2 * slips > name.chars().count().max(nearest.chars().count());
+        let can_list = self.known.len() <= self.longest_list;
+        if is_far && can_list {
+            return write!(f, "; the choices are {}", self.known.join(", "));
+        }
         write!(f, "; did you mean `{nearest}`?")?;
-        if (2..=self.longest_list).contains(&self.known.len()) {
+        if can_list && self.known.len() > 1 {
             write!(f, " The choices are {}.", self.known.join(", "))?;
         }
         Ok(())
@@ -113,5 +119,6 @@ mod tests {
             "there is no part `Tunle`; did you mean `tunnel`? The choices are chessboard, dycp, tunnel."
         );
         assert!(message("chess").contains("did you mean `chessboard`?"));
+        assert_eq!(message("stars"), "there is no part `stars`; the choices are chessboard, dycp, tunnel");
     }
 }
