@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Simd, dispatch};
+
 use super::Canvas;
-use super::area::{Area, Span, leg, middle_of, overlap};
+use super::area::{Area, Span, around, leg, middle_of, overlap};
 use super::canvas::Wash;
-use super::lanes::Share;
-use crate::math::Fixed;
-use crate::palette::Rgb;
+use super::lanes::{self, MOST_PIXELS, Share, Wide, each_vector};
+use crate::math::{Fixed, simd};
+use crate::palette::{Rgb, Rgba};
 
 /// One rounded plate of the case.
 struct Plate {
@@ -27,6 +29,8 @@ const PLATES: [Plate; 4] = [
 
 /// The shading from top to bottom moves in steps of this many 256ths: a level or two of color.
 const SHADE_STEP: u16 = 8;
+/// The columns of a side that are drawn together.
+const STRIP: usize = 4 * MOST_PIXELS;
 
 /// Draws the case of a screen that is open in `area` on those rows, leaving out the `picture` that will cover it.
 pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area, opacity: Fixed) {
@@ -35,42 +39,72 @@ pub fn draw(canvas: &mut Canvas, rows: &Range<usize>, area: Area, picture: Area,
     }
     let width = canvas.size().x as usize;
     let (hole_rows, hole_columns) = (picture.y.touched(rows.end), picture.x.touched(width));
-    let sides = |span: Span, hole: Range<usize>, opacity: Fixed| {
+    let sides = |span: Span, hole: &Range<usize>| {
         let left = Span { end: span.end.min(Fixed::int(hole.start as i32)), ..span };
-        let right = Span { start: span.start.max(Fixed::int(hole.end as i32)), ..span };
-        [left, right].map(|side| Wash::new(side, width, opacity))
+        [left, Span { start: span.start.max(Fixed::int(hole.end as i32)), ..span }]
     };
-    let radii = PLATES.map(|plate| area.y.length() * plate.margin / 1000);
-    let beside_picture = radii.map(|radius| sides(area.x.grown(radius), hole_columns.clone(), opacity));
-    let (straight, slope) = (area.y.covered(rows.end), Fixed::ONE / area.y.length());
-    // Down the sides most rows repeat the one above, unless something shows through or the rim is under a pixel wide.
-    let is_solid = opacity >= Fixed::ONE && radii[0] - radii[1] >= Fixed::ONE;
-    let mut depth_above = None;
-    for y in overlap(&area.y.grown(radii[0]).touched(rows.end), rows) {
-        let depth = Share(Share::new((middle_of(y) - area.y.start) * slope).0 / SHADE_STEP * SHADE_STEP);
-        let color_of = |plate: &Plate| depth.mix(plate.colors[0].into(), plate.colors[1].into()).rgb();
-        let is_beside = hole_rows.contains(&y) && straight.contains(&y);
-        if std::mem::replace(&mut depth_above, is_beside.then_some(depth)) == Some(depth) && is_beside && is_solid {
-            for wash in &beside_picture[0] {
-                canvas.repeat_above(y, wash.inside());
-                wash.shade_edges(canvas.row_mut(y), color_of(&PLATES[0]));
+    let (radii, slope) = (PLATES.map(|plate| area.y.length() * plate.margin / 1000), Fixed::ONE / area.y.length());
+    let depth = |y: usize| Share(Share::new((middle_of(y) - area.y.start) * slope).0 / SHADE_STEP * SHADE_STEP);
+    let rows = overlap(&area.y.grown(radii[0]).touched(rows.end), rows);
+
+    let beside_picture = overlap(&overlap(&hole_rows, &area.y.covered(rows.end)), &rows);
+    for side in (0..2).filter(|_| !beside_picture.is_empty()) {
+        let spans = radii.map(|radius| sides(area.x.grown(radius), &hole_columns)[side]);
+        let (washes, columns) = (spans.map(|span| Wash::new(span, width, opacity)), spans[0].touched(width));
+        for first in columns.clone().step_by(STRIP) {
+            // Less than a vector would take longer, and the pixels that fill it up get no weight.
+            let end = columns.end.min(first + STRIP);
+            let start = first.min(end.saturating_sub(MOST_PIXELS));
+            let mut weights = [[Share::NONE.of_pixel(); STRIP]; PLATES.len()];
+            for (wash, weights) in washes.iter().zip(&mut weights) {
+                wash.weigh(&(first..end), &mut weights[first - start..]);
             }
-            continue;
+            dispatch!(simd::level(), simd => draw_strip(simd, canvas, [start..end, beside_picture.clone()], &weights, depth));
         }
-        let row = canvas.row_mut(y);
-        for ((plate, radius), beside_picture) in PLATES.iter().zip(radii).zip(&beside_picture) {
-            let color = color_of(plate);
-            if is_beside {
-                beside_picture.iter().for_each(|wash| wash.shade(row, color));
-                continue;
+    }
+
+    for y in around(beside_picture, rows) {
+        // All corners are arcs around the picture's own.
+        let beyond = (area.y.start - middle_of(y)).max(middle_of(y) - area.y.end).max(Fixed::ZERO);
+        let hole = if hole_rows.contains(&y) { hole_columns.clone() } else { 0..0 };
+        for (color, radius) in colors(depth(y)).into_iter().zip(radii) {
+            let opacity = opacity * area.y.grown(radius).coverage(y);
+            if opacity > Fixed::ZERO {
+                for side in sides(area.x.grown(leg(radius, beyond)), &hole) {
+                    Wash::new(side, width, opacity).shade(canvas.row_mut(y), color.rgb());
+                }
             }
-            // All corners are arcs around the picture's own.
-            let beyond = (area.y.start - middle_of(y)).max(middle_of(y) - area.y.end).max(Fixed::ZERO);
-            let span = area.x.grown(leg(radius, beyond));
-            let hole = if hole_rows.contains(&y) { hole_columns.clone() } else { 0..0 };
-            sides(span, hole, opacity * area.y.grown(radius).coverage(y))
-                .iter()
-                .for_each(|wash| wash.shade(row, color));
         }
+    }
+}
+
+/// The plates' colors so far down the case.
+fn colors(depth: Share) -> [Rgba; PLATES.len()] {
+    PLATES.map(|plate| depth.mix(plate.colors[0].into(), plate.colors[1].into()))
+}
+
+/// Lays all plates at once over some columns of a side, each with its weights.
+#[inline(always)]
+fn draw_strip<S: Simd>(
+    simd: S,
+    canvas: &mut Canvas,
+    [columns, rows]: [Range<usize>; 2],
+    weights: &[[Rgba; STRIP]; PLATES.len()],
+    depth: impl Fn(usize) -> Share,
+) {
+    let mut shade = (Share::NONE, colors(Share::NONE));
+    for y in rows {
+        if shade.0 != depth(y) {
+            shade = (depth(y), colors(depth(y)));
+        }
+        let pixels = &mut canvas.row_mut(y)[columns.clone()];
+        each_vector!(simd, pixels, |x, mut mixed| {
+            for (weights, color) in weights.iter().zip(shade.1) {
+                let share = lanes::load(simd, weights, x);
+                let under = Wide::rounding(simd).plus(mixed, Share::ALL.lanes(simd) - share);
+                mixed = under.plus(lanes::repeated(simd, color), share).pixels(simd);
+            }
+            mixed
+        });
     }
 }

@@ -108,12 +108,6 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Copies those columns of the row above to row `y`.
-    pub(super) fn repeat_above(&mut self, y: usize, columns: Range<usize>) {
-        let above = self.start_of(y - 1);
-        self.pixels.copy_within(above + columns.start..above + columns.end, above + self.stride + columns.start);
-    }
-
     /// Like [`shade`](Self::shade), with edges inside pixels.
     pub(super) fn shade_area(&mut self, area: Area, color: Rgb, opacity: Fixed) {
         for y in overlap(&area.y.touched(self.size.y as usize), &self.rows) {
@@ -136,16 +130,16 @@ impl Wash {
 
     pub fn shade(&self, row: &mut [Rgba], color: Rgb) {
         lanes::shade(&mut row[self.inside.0.clone()], color, self.inside.1);
-        self.shade_edges(row, color);
-    }
-
-    /// The pixels that it covers in full.
-    pub fn inside(&self) -> Range<usize> {
-        self.inside.0.clone()
-    }
-
-    /// Shades only the others.
-    pub fn shade_edges(&self, row: &mut [Rgba], color: Rgb) {
         self.edges.iter().for_each(|&(x, share)| row[x] = share.mix(row[x], color.into()));
+    }
+
+    /// Notes its share of each of those `columns` that it touches, as [`Share::of_pixel`] has it.
+    pub fn weigh(&self, columns: &Range<usize>, weights: &mut [Rgba]) {
+        for x in overlap(&self.inside.0, columns) {
+            weights[x - columns.start] = self.inside.1.of_pixel();
+        }
+        for (x, share) in self.edges.iter().filter(|(x, _)| columns.contains(x)) {
+            weights[x - columns.start] = share.of_pixel();
+        }
     }
 }

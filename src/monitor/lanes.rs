@@ -94,6 +94,11 @@ impl Share {
         S::u16s::splat(simd, self.0)
     }
 
+    /// The same for one pixel of a vector in memory.
+    pub fn of_pixel(self) -> Rgba {
+        bytemuck::cast([self.0; 2])
+    }
+
     /// This much of `over`, and the rest of `under`.
     pub fn mix(self, under: Rgba, over: Rgba) -> Rgba {
         // Two guns fit in a word with room for their products.
@@ -138,7 +143,7 @@ impl<S: Simd> Wide<S> {
 
 /// A vector of one color.
 #[inline(always)]
-fn repeated<S: Simd>(simd: S, color: Rgba) -> S::u16s {
+pub fn repeated<S: Simd>(simd: S, color: Rgba) -> S::u16s {
     S::u32s::splat(simd, u32::from_ne_bytes(color.0)).bitcast()
 }
 

@@ -86,7 +86,7 @@ impl Stretch {
                     let (source, weight) = waiting[pixel];
                     if source < leftmost + reach {
                         shuffle.picks.0[pixel].0 = [0, 1, 2, 3].map(|gun| 4 * (source - leftmost) as u8 + gun);
-                        shuffle.weights.0[pixel] = bytemuck::cast([weight.0; 2]);
+                        shuffle.weights.0[pixel] = weight.of_pixel();
                         waiting[pixel] = taps[pixel].next().unwrap_or(SERVED);
                     }
                 }
