@@ -34,12 +34,22 @@ pub const SHADES: u8 = 4;
 
 /// The ball's shadow on a floor is this many times as wide as it is deep.
 pub const SHADOW_FLATNESS: i32 = 5;
+/// The lamp throws it to the right, by one part in this many of the radius.
+pub(super) const SHADOW_SHIFT_PARTS: i32 = 5;
+/// A squashed ball gains width by this fraction of the share of height that it loses. A half would keep its volume,
+/// and all of it its area on the screen.
+const SQUASH_WIDENING: [i32; 2] = [2, 3];
+
+/// The thresholds of ordered dithering, and so the levels from one shade to the next.
+const DITHER_LEVELS: u16 = 64;
 
 /// The way to the lamp: to the right, down and toward us, with a length of [`UNIT`].
 const LAMP: [i32; 3] = [-118, -154, 166];
 /// Where on the disc the lamp is mirrored.
 const HIGHLIGHT: [i32; 2] = [-84, -104];
-/// The value of [`from_highlight`] at which the highlight ends.
+/// [`from_highlight`] counts this many square units as 1, so that it fits 16 bits across the whole disc.
+const HIGHLIGHT_GRAIN: i32 = 32;
+/// The value of [`from_highlight`] at which the highlight ends, a fifth of the radius from its middle.
 pub const HIGHLIGHT_EDGE: i16 = 80;
 /// The value of [`diffuse`] where the surface faces the lamp.
 pub const FULL_LIGHT: i16 = 64;
@@ -77,10 +87,17 @@ pub fn diffuse(aside: i32, down: i32) -> i16 {
     ((LAMP[0] * aside + LAMP[1] * down + LAMP[2] * toward) >> (UNIT * UNIT / FULL_LIGHT as i32).ilog2()) as i16
 }
 
-/// The square of that point's distance from the highlight, in 32s.
+/// The square of that point's distance from the highlight, scaled down.
 #[inline(always)]
 pub fn from_highlight(aside: i32, down: i32) -> i16 {
-    (((aside - HIGHLIGHT[0]).pow(2) + (down - HIGHLIGHT[1]).pow(2)) >> 5) as i16
+    (((aside - HIGHLIGHT[0]).pow(2) + (down - HIGHLIGHT[1]).pow(2)) >> HIGHLIGHT_GRAIN.ilog2()) as i16
+}
+
+/// A threshold of ordered dithering, squeezed into the middle half of its range. Each shade then has a solid stretch,
+/// which leaves the checks calm enough to follow.
+#[inline(always)]
+pub(crate) const fn calmed(threshold: i16) -> i16 {
+    DITHER_LEVELS as i16 / 4 + threshold / 2
 }
 
 /// One point of the ball, as it is seen.
@@ -116,17 +133,24 @@ impl Point {
     /// of ordered dithering, from 0 to 63.
     #[inline(always)]
     pub fn ink(self, threshold: u8) -> u8 {
+        /// The values that `light` has. The next two constants count in them.
+        const LIGHTS: u16 = 256;
         /// The darker two cells of each check get this much less light.
         const DARKER_CELL: u16 = 20;
-        /// Dithering only the middle half of each step leaves the checks calm enough to follow.
-        const CALM: u16 = 16;
-        let threshold = CALM + u16::from(threshold) / 2;
-        // Half of the light is squared, which deepens the shade and so rounds the ball.
-        let light = (u16::from(self.light) + u16::from(self.light).pow(2) / 256) / 2;
-        let light = light.saturating_sub(if self.tone() & 1 == 0 { DARKER_CELL } else { 0 });
-        let shade = (((light + CALM) * u16::from(SHADES - 1) / 4 + threshold) / 64).min((SHADES - 1).into());
+        /// Every point gets this much more, even on the far side.
+        const AMBIENT: u16 = 16;
+        /// A point is brightest white if its gloss is over this many times its threshold. So the highlight has a
+        /// dithered edge, from a gloss of 48 to one of 141.
+        const GLOSS_PER_THRESHOLD: u16 = 3;
+        let threshold = calmed(threshold.into()) as u16;
+        // The mean of the light and its square deepens the shade, and so rounds the ball.
+        let light = (u16::from(self.light) + u16::from(self.light).pow(2) / LIGHTS) / 2;
+        let light = light.saturating_sub(if self.tone() & 1 == 0 { DARKER_CELL } else { 0 }) + AMBIENT;
+        // From no light to all of it, the level climbs from the first shade to the last.
+        let level = light * u16::from(SHADES - 1) / (LIGHTS / DITHER_LEVELS);
+        let shade = ((level + threshold) / DITHER_LEVELS).min((SHADES - 1).into());
         let ink = shade as u8 + if self.is_white() { SHADES } else { 0 };
-        if u16::from(self.gloss) > 3 * threshold { 2 * SHADES - 1 } else { ink }
+        if u16::from(self.gloss) > GLOSS_PER_THRESHOLD * threshold { 2 * SHADES - 1 } else { ink }
     }
 
     /// The point of the unturned ball at (`aside`, `down`) of the disc, or the nearest on its rim.
@@ -179,7 +203,7 @@ impl Pose {
     /// The same ball, lower by that share of its height and wider to make up, with its lowest point where it was.
     pub fn squashed(self, share: Fixed) -> Self {
         let lost = self.half_height * share;
-        let half_width = self.half_width + self.half_width * share * 2 / 3;
+        let half_width = self.half_width + self.half_width * share * SQUASH_WIDENING[0] / SQUASH_WIDENING[1];
         Self { y: self.y + lost, half_width, half_height: self.half_height - lost, ..self }
     }
 
@@ -190,7 +214,7 @@ impl Pose {
 
     /// The middle of its shadow on a floor, which the lamp throws a little to the right.
     pub fn shadow_x(&self) -> Fixed {
-        self.x + self.half_width / 5
+        self.x + self.half_width / SHADOW_SHIFT_PARTS
     }
 
     /// The rows that it covers on a screen of `height` rows.

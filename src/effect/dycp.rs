@@ -43,7 +43,9 @@ const LETTER_LINES: usize = 2 * GLYPH_LINES;
 const STRIP_CELLS: usize = 6;
 
 /// The wave's height in lines, times the waves across the screen, may reach this. On a steeper wave, two neighbors
-/// would not fit one strip.
+/// would not fit one strip: of its 48 lines, a letter takes 18 and the fine step up to 7, which leaves 23 between them.
+/// A wave of height 1 climbs by at most 9/8 pi in a turn, with its ripple, and neighbors are 1/28 of the screen apart.
+/// So they differ by 170 * 3.53 / 28 = 21.5 lines, and the rest is for rounding.
 const STEEPEST_LINES: i32 = 170;
 /// The wave is this many parts of a sine, and one part of a ripple that is half as long and runs the other way.
 const SINE_PARTS: i32 = 7;
@@ -264,9 +266,10 @@ impl Effect for Dycp {
         const TABLE_STEPS: i32 = 256;
         const STEPS_PER_COLUMN: i64 = 7;
         const PIXELS_PER_FRAME: i32 = 2;
-        const FRAMES_PER_LINE: i32 = 50;
+        // A helix shows each line of its text for a second.
+        const FRAMES_PER_TEXT_LINE: i32 = 50;
         let frames = time.frames(vic20::FRAME_RATE);
-        let travel = if self.helix.is_some() { frames / FRAMES_PER_LINE } else { frames * PIXELS_PER_FRAME };
+        let travel = if self.helix.is_some() { frames / FRAMES_PER_TEXT_LINE } else { frames * PIXELS_PER_FRAME };
         Settings {
             travel: travel.modulo(self.run()),
             phase: frames / TABLE_STEPS,

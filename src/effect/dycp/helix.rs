@@ -15,12 +15,13 @@ use super::{GLYPH_LINES, Settings};
 use crate::art::{Bitmap, Font};
 use crate::effect::vic_ball::{self, Ink};
 use crate::effect::{Trick, ribbon};
-use crate::machine::vic20::{self, Address, CELL_PAIRS, Cell, Layout, TextBytes, Vic20};
+use crate::machine::vic20::{self, Address, CELL_PAIRS, CELL_WIDTH, Cell, Layout, TextBytes, Vic20};
 use crate::math::{Angle, Fixed, sine_table};
 use crate::palette::{VicColor, VicLowColor};
 
 const COLUMNS: usize = super::COLUMNS;
 const PAIRS: usize = COLUMNS * CELL_PAIRS;
+const PAIR_PIXELS: usize = CELL_WIDTH / CELL_PAIRS;
 const CELL_LINES: usize = 16;
 const ROWS: usize = vic20::LINES.div_ceil(CELL_LINES);
 const LAYOUT: Layout = Layout { rows: ROWS, cell_height: CELL_LINES, matrix: Address::cpu(0x0200), ..super::LAYOUT };
@@ -28,25 +29,41 @@ const LAYOUT: Layout = Layout { rows: ROWS, cell_height: CELL_LINES, matrix: Add
 /// The character set: a blank, a rung, and then those that cells take as they need them.
 const RUNG_CODE: u8 = 1;
 const FIRST_FREE_CODE: usize = 2;
+/// The characters, of 16 bytes each, that the machine's 5,120 have room for. Code and stack take 544, the matrix 504,
+/// ball and sine 345, a line's glyphs and their loader 400, and 63 are left for the palettes.
 const CODES: usize = 204;
-/// A user's font has twice the lines, and takes the memory of this many characters for them.
-const CODES_FOR_TALL_GLYPHS: usize = 6;
+/// A user's font has twice the lines. The glyphs of a line then take more memory, by this many characters.
+const CODES_FOR_TALL_GLYPHS: usize = ((2 * LONGEST_USERS_LINE - LONGEST_LINE) * GLYPH_LINES).div_ceil(CELL_LINES);
+
+/// A palette's first color is the ground. The far beads have this one, and the near beads its last.
+const FAR_COLOR: usize = 1;
 
 /// The radius of the widest helix.
 const RADIUS_LINES: i32 = 130;
 /// A bead's height at the back of the helix, and how much more that is at its front.
 const FAR_BEAD_LINES: i32 = 4;
 const NEAR_GAIN_LINES: i32 = 8;
+/// At its top and at its bottom, one part in this many of a bead's lines are narrower, which rounds it.
+const BEAD_END_PARTS: i32 = 4;
+/// The turns that the strands make across the screen, for each of the setting's `waves`.
+const TURNS_PER_WAVE: i32 = 2;
 
 /// From one letter to the next. A line that would not fit loses this column of each glyph, from its right stroke.
 const LETTER_PAIRS: usize = 8;
 const SPARE_GLYPH_COLUMN: usize = 5;
+/// The letters of a line, in our font and in a user's, which has no column to spare.
 const LONGEST_LINE: usize = PAIRS / (LETTER_PAIRS - 1);
+const LONGEST_USERS_LINE: usize = (PAIRS - 1) / LETTER_PAIRS;
+/// Each line of our glyphs is shown four times, as a pair is over three times as wide as a line is tall.
 const LETTER_LINES: i32 = 4 * GLYPH_LINES as i32;
 /// The share of its time that a line takes to swing in or out, and by which its right end lags behind its left.
 const SWING_SHARE: Fixed = Fixed::ratio(1, 10);
+/// When it leaves, that lag is this many times shorter, so that the whole line can be read for longer.
+const LEAVING_HASTE: i32 = 2;
 /// The height of the wave that it rides in between, each way.
 const WAVE_LINES: i32 = 10;
+/// That wave is as long as the screen, and turns this often while the helix turns once.
+const WAVE_TURNS_PER_HELIX_TURN: i32 = 2;
 
 const BALL_PAIRS: usize = 4 * CELL_PAIRS + 1;
 const BALL_LINES: usize = 56;
@@ -65,10 +82,9 @@ pub(super) struct Helix {
 impl Helix {
     /// A line that is too long is broken between words, or else where it must be.
     pub(super) fn new(font: &Font, text: &str) -> Self {
-        // Only our own font has a column to spare.
         let (longest, codes) = match font.height() {
             GLYPH_LINES => (LONGEST_LINE, CODES),
-            _ => ((PAIRS - 1) / LETTER_PAIRS, CODES - CODES_FOR_TALL_GLYPHS),
+            _ => (LONGEST_USERS_LINE, CODES - CODES_FOR_TALL_GLYPHS),
         };
         let room = longest * LETTER_PAIRS;
         let (spelled, mut lines) = (font.spell(text), Vec::<Vec<_>>::new());
@@ -105,7 +121,8 @@ impl Helix {
     }
 
     pub(super) fn draw(&self, settings: &Settings, ramp: &[VicColor], trick: Trick, vic: &mut Vic20) {
-        let [far, near] = [1, u8::MAX].map(|level| ramp[usize::from(level).min(ramp.len() - 1)].or_darker_low());
+        let last = ramp.len() - 1;
+        let [far, near] = [FAR_COLOR.min(last), last].map(|place| ramp[place].or_darker_low());
         vic.open_screen(LAYOUT);
         let characters = vic.memory.reserve("characters", LAYOUT.characters, self.codes * CELL_LINES).as_chunks_mut().0;
         let mut cells = Cells::new(characters, near);
@@ -119,7 +136,9 @@ impl Helix {
 
         let glow = |y: usize| {
             let out = Fixed::ratio(y.abs_diff(MIDDLE) as i64, MIDDLE as i64);
-            VicColor::shade(ramp, (out * out * out * out * settings.glow * i32::from(u8::MAX)).round() as u8, y)
+            // The fourth power keeps the glow to the top and bottom edges: halfway out, it has only a sixteenth.
+            let strength = out * out * out * out * settings.glow;
+            VicColor::shade(ramp, (strength * i32::from(u8::MAX)).round() as u8, y)
         };
         vic_ball::color_lines(far, glow, vic);
         vic.memory.set_aside("tables", BALL_PAIRS.div_ceil(CELL_PAIRS) * BALL_LINES + sine_table::QUARTER_BYTES);
@@ -138,18 +157,19 @@ impl Helix {
             next += pitch;
             let (middle, shown) = (left + pitch / 2, settings.travel.fract());
             let across = Fixed::ratio(middle as i64, PAIRS as i64);
+            // In quarter turns from the front, at a `time` from the change to or from that neighboring line.
             let away = |neighbor: i32, time: Fixed, lag: Fixed| {
                 let swung = (Fixed::ONE + lag - time / SWING_SHARE).clamp_unit();
                 if line_at(neighbor) == Some(line) { Fixed::ZERO } else { swung * swung }
             };
-            let quarters =
-                away(number + 1, Fixed::ONE - shown, (Fixed::ONE - across) / 2) - away(number - 1, shown, across);
+            let quarters = away(number + 1, Fixed::ONE - shown, (Fixed::ONE - across) / LEAVING_HASTE)
+                - away(number - 1, shown, across);
             let around = Angle::from_turns(quarters / 4);
             let lines = (around.cos() * LETTER_LINES).round();
 
-            let wave = Angle::from_turns(settings.phase * 2 + across).sin() * WAVE_LINES;
+            let wave = Angle::from_turns(settings.phase * WAVE_TURNS_PER_HELIX_TURN + across).sin() * WAVE_LINES;
             let pressed = settings.ball_y + Fixed::int(BALL_LINES as i32 / 2 + LETTER_LINES / 2 - MIDDLE as i32);
-            let aside = (Fixed::int(middle as i32) - settings.ball_x / 2) / BALL_PAIRS as i32;
+            let aside = (Fixed::int(middle as i32) - settings.ball_x / PAIR_PIXELS as i32) / BALL_PAIRS as i32;
             let sunk = wave + vic_ball::dent(pressed - wave, aside) + around.sin() * settings.height * RADIUS_LINES;
             let top = MIDDLE as i32 + sunk.round() - lines / 2;
             // Without the trick, a letter can only start where a cell does.
@@ -202,7 +222,7 @@ impl<'a> Cells<'a> {
 
     /// Draws a column's two beads, and in every second column a rung between them.
     fn draw_strands(&mut self, column: usize, settings: &Settings) {
-        let turns = settings.phase + settings.waves * 2 * Fixed::ratio(column as i64, COLUMNS as i64);
+        let turns = settings.phase + settings.waves * TURNS_PER_WAVE * Fixed::ratio(column as i64, COLUMNS as i64);
         let mut beads = [turns, turns + settings.twist]
             .map(Angle::from_turns)
             .map(|around| (around.cos(), MIDDLE as i32 + (around.sin() * settings.height * RADIUS_LINES).round()));
@@ -216,7 +236,7 @@ impl<'a> Cells<'a> {
             let (pair, pairs) =
                 if nearness > Fixed::ZERO { (Cell::OWN, CELL_PAIRS) } else { (Cell::BORDER, CELL_PAIRS - 1) };
             for y in 0..lines {
-                let corner = usize::from(y.min(lines - 1 - y) < lines / 4);
+                let corner = usize::from(y.min(lines - 1 - y) < lines / BEAD_END_PARTS);
                 for x in corner..pairs - corner {
                     self.plot(column * CELL_PAIRS + x, middle - lines / 2 + y, pair);
                 }
@@ -235,7 +255,7 @@ impl<'a> Cells<'a> {
     }
 
     fn draw_ball(&mut self, ball: &Bitmap, settings: &Settings) {
-        let left = (settings.ball_x.round() as usize / 2).wrapping_sub(BALL_PAIRS / 2);
+        let left = (settings.ball_x.round() as usize / PAIR_PIXELS).wrapping_sub(BALL_PAIRS / 2);
         let top = settings.ball_y.round() - BALL_LINES as i32 / 2;
         for (x, y) in (0..BALL_LINES).flat_map(|y| (0..BALL_PAIRS).map(move |x| (x, y))) {
             let pair = match ball.get(x, y) {

@@ -61,12 +61,14 @@ pub const STEPS: [Step; 4] = [
 pub fn settings(dycp: &Dycp, step: usize, time: Time) -> Settings {
     const PIXELS_PER_SECOND: i32 = 30;
     const SECONDS_PER_TURN: i32 = 12;
+    /// Half the usual share of the room. On so gentle a wave, neighbors share a row, and each jump can be followed.
+    const LOW_WAVE: Fixed = Fixed::ratio(1, 4);
     let travel = TRAVEL.wrap(TRAVEL.from + time.seconds() * PIXELS_PER_SECOND);
     let phase = PHASE.wrap(time.seconds() / SECONDS_PER_TURN);
     let still = Settings { travel: TRAVEL.from, glow: Fixed::ZERO, ..dycp.settings_at(Time::ZERO) };
     match step {
         STRIPS => Settings { travel, height: Fixed::ZERO, ..still },
-        COARSE | FINE => Settings { phase, height: Fixed::ratio(1, 4), ..still },
+        COARSE | FINE => Settings { phase, height: LOW_WAVE, ..still },
         _ => Settings { travel, ..dycp.settings_at(time) },
     }
 }

@@ -7,24 +7,28 @@ use super::ladder::{self, HIGHLIGHT, OUTLINE, RUNG, Thresholds, rung};
 use super::original::{BALL_ROW, HORIZON, RADIUS, SUBPIXELS};
 use super::row::{Disc, MIDDLE, Row, WIDTH};
 use super::scenery::{self, Scenery};
-use crate::effect::ball::{self, FULL_LIGHT, HIGHLIGHT_EDGE, UNIT};
+use crate::effect::ball::{self, FULL_LIGHT, HIGHLIGHT_EDGE, SHADOW_SHIFT_PARTS, UNIT};
 
 /// The light on the side that faces away from the lamp, where a rung is full light.
 const AMBIENT: i16 = RUNG / 4;
-/// How far the lamp's light creeps around to that side, in the units of [`ball::diffuse`].
-const WRAP: i16 = FULL_LIGHT / 8;
+/// How far the lamp's light creeps around to that side, in the units of [`ball::diffuse`]. It is less than a
+/// [`ball::Point`] has, because here the ambient light already shows the cells there.
+const SHORT_WRAP: i16 = FULL_LIGHT / 8;
 /// The quarters of a rung that the darkest cell climbs in full light. Each brighter tone climbs one rung more.
 const DARKEST_TONE: i16 = 5;
 /// The square of a point's depth in the highlight, divided by this, is the levels that it gains: up to four rungs.
 const HIGHLIGHT_SOFTNESS: i16 = 24;
 
-/// The shadow's center: a little above the ball's lowest point, and to the side away from the lamp.
+/// The shadow's center: three rows above the ball's lowest point, and to the side away from the lamp.
 const SHADOW_ROW: i32 = BALL_ROW + RADIUS - 3;
-const SHADOW_COLUMN: i16 = MIDDLE as i16 + 12;
-/// Distances from there are squares, in which this many columns squared, or two thirds of a row squared, count 1.
-const SHADOW_STRETCH: i16 = 16;
+const SHADOW_COLUMN: i16 = MIDDLE as i16 + (RADIUS / SHADOW_SHIFT_PARTS) as i16;
+/// A pixel's distance from there is `(columns² + ROW_WEIGHT * rows²) / SHADOW_GRAIN`, with no root taken. This weight
+/// makes the shadow about five times as wide as it is deep.
+const ROW_WEIGHT: i32 = 24;
+/// This keeps the distance within 16 bits.
+const SHADOW_GRAIN: i16 = 16;
 /// The distance at which full shadow ends, 48 columns to the side or 10 rows down.
-const SHADOW_CORE: i16 = 144;
+const SHADOW_CORE: i16 = 48 * 48 / SHADOW_GRAIN;
 /// The distance beyond that for each level of daylight that returns.
 const SHADOW_SOFTNESS: i16 = 4;
 /// Rows further off than this are in daylight, and their squares would overflow.
@@ -60,10 +64,11 @@ impl Shading {
 /// The light on a row of the floor, in which the ball's shadow is a soft ellipse.
 #[inline(always)]
 fn daylight(y: i32) -> [i16; WIDTH] {
-    let down = (y - SHADOW_ROW).abs().min(SHADOW_REACH) as i16;
+    let down = (y - SHADOW_ROW).abs().min(SHADOW_REACH);
+    let row_distance = (ROW_WEIGHT * down * down / i32::from(SHADOW_GRAIN)) as i16;
     std::array::from_fn(|x| {
         let aside = x as i16 - SHADOW_COLUMN;
-        let distance = (aside * aside / SHADOW_STRETCH).saturating_add(down * down * 3 / 2);
+        let distance = (aside * aside / SHADOW_GRAIN).saturating_add(row_distance);
         ((distance - SHADOW_CORE) / SHADOW_SOFTNESS).clamp(0, RUNG)
     })
 }
@@ -88,12 +93,11 @@ fn paint_ball(disc: &Disc, row: &mut Row, thresholds: &[i16; WIDTH]) {
     for (along, colors) in (0..).zip(&mut row.colors) {
         colors[row.ball.clone()].fill(rung(OUTLINE));
         for x in lit.clone() {
-            let light = AMBIENT + (diffuse[x] + WRAP).max(0) * (RUNG - AMBIENT) / FULL_LIGHT;
+            let light = AMBIENT + (diffuse[x] + SHORT_WRAP).max(0) * (RUNG - AMBIENT) / FULL_LIGHT;
             let quarters = DARKEST_TONE + 4 * i16::from(ball::tone(row.across[x], along));
             let gloss = (HIGHLIGHT_EDGE - from_highlight[x]).max(0).pow(2) / HIGHLIGHT_SOFTNESS;
             let level = (quarters * light / 4 + gloss).min(HIGHLIGHT);
-            // Dithering only the middle half of each step leaves the cells calm enough to follow.
-            colors[x] = rung(level + RUNG / 4 + thresholds[x] / 2);
+            colors[x] = rung(level + ball::calmed(thresholds[x]));
         }
     }
 }

@@ -14,8 +14,9 @@ pub const WIDE_OPEN: Fixed = Fixed::int(400);
 /// The width of the ring around the mouth: a pixel and a half.
 const LIP: Short<PHASE> = Short::ratio(3, 2 * X_UNIT as i64);
 
-/// An arm's shadow reaches this many sectors from its edge, where it takes this share of the wall's light.
+/// An arm's shadow reaches this many sectors from its edge.
 const SHADOW_SECTORS: Fixed = Fixed::int(2);
+/// The share of the wall's light that it takes at that edge. Any value near three quarters leaves the tiles visible.
 const SHADOW_STRENGTH: Short<UNIT> = Short::ratio(375, 512);
 
 /// An arm is this many sectors wide. At one edge it has this level, and it gains that many on the way to the other.

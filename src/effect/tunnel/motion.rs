@@ -13,10 +13,11 @@ use crate::math::{Angle, Fixed, Time};
 /// The time in which `t` grows by 1.
 const TICK: Time = Time::from_millis(499);
 
-/// Corda counts chapters of this many ticks. The top layer appears in one, and the title is up in every second
-/// run of so many.
+/// Corda counts chapters of this many ticks.
 const CHAPTER: i32 = 8;
+/// The chapter in which the top layer appears.
 const TOP_LAYER_CHAPTER: i32 = 9;
+/// The title is away for this many chapters, and then up for as many.
 const TITLE_CHAPTERS: i32 = 4;
 /// The ticks that each step of the title's fade lasts.
 const TITLE_STEP: i32 = 4;
@@ -72,6 +73,7 @@ pub fn repeating(time: Time) -> Settings {
 
 fn settings(t: Fixed, swing: impl Fn(&Swing) -> Fixed) -> Settings {
     let chapter = t.floor().div_euclid(CHAPTER);
+    let has_title = chapter.rem_euclid(2 * TITLE_CHAPTERS) >= TITLE_CHAPTERS;
     let fade_steps = TITLE_FADE.len() as i32;
     let title_steps_left = (Fixed::int(fade_steps) - (t / TITLE_STEP).modulo(Fixed::int(fade_steps))).floor();
     let (width, height) = (Tic80::WIDTH as i32, Tic80::HEIGHT as i32);
@@ -85,7 +87,7 @@ fn settings(t: Fixed, swing: impl Fn(&Swing) -> Fixed) -> Settings {
         swirl: Fixed::int((chapter >= TOP_LAYER_CHAPTER).into()),
         spacing: swing(&SPACING),
         mouth: WIDE_OPEN,
-        title: if chapter & TITLE_CHAPTERS == 0 { Fixed::ZERO } else { Fixed::int(title_steps_left) / TITLE_STEPS },
+        title: if has_title { Fixed::int(title_steps_left) / TITLE_STEPS } else { Fixed::ZERO },
         light: Fixed::ONE,
         ..Settings::default()
     }

@@ -30,13 +30,14 @@ const HALF_PI: Fixed = Fixed::ratio(355, 226);
 const LIFT: [u8; 16] = [16, 8, 4, 4, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1];
 /// By a lifted length's sixteenth of that upper half, the factor in 256ths that brings it near half of 0.9.
 const TRIM: [u8; 16] = {
-    // 0.45, times the 1.04 by which the octagon runs high, in 256ths and times 64.
-    const WANTED: usize = 7677;
+    // The octagon runs from 0 to 8.24% high, so it should measure half of 0.9 as 0.45 * 1.0412.
+    const WANTED_IN_MILLIONTHS: usize = 468_540;
     let mut table = [0; 16];
     let mut step = 0;
     while step < 16 {
+        // The upper half starts at 32 64ths, and a step is two wide.
         let middle_in_64ths = 33 + 2 * step;
-        table[step] = (WANTED / middle_in_64ths) as u8;
+        table[step] = (256 * 64 * WANTED_IN_MILLIONTHS / 1_000_000 / middle_in_64ths) as u8;
         step += 1;
     }
     table
@@ -47,7 +48,8 @@ const fn decimal(digits: i64) -> Short<UNIT> {
     Short::ratio(digits, 100_000)
 }
 
-/// A vector of points, measured from a center. None is farther from it than 3.69.
+/// A vector of points, measured from a center. None is farther from it than 3.69, which the octagon can measure as
+/// 4, the end of the range.
 #[derive(Clone, Copy)]
 pub struct Points<S: Simd> {
     pub x: Lanes<S, PHASE>,
@@ -81,7 +83,9 @@ impl<S: Simd> Scaled<S> {
         let (long, short) = (long.move_point::<UNIT>(), short.move_point::<UNIT>());
         let length = long + short * OCTAGON;
         let coarse = length.step_of(16).look_up_bytes(&LIFT);
+        // A length in the first sixteenth may need a second lift.
         let lift = coarse * (length * coarse).step_of(16).look_up_bytes(&LIFT);
+        // Lifted, a length is in one of the 32nds from 16 to 31, whose low four bits count through the upper half.
         let trim_in_256ths = ((length * lift).step_of(32) & 15).look_up_bytes(&TRIM);
         let trim = trim_in_256ths.move_point::<8>().rescale::<UNIT>();
         Self { long: long * lift * trim * 2, short: short * lift * trim * 2, lift, trim }

@@ -11,9 +11,10 @@ use crate::math::{Fixed, bayer};
 /// The turns of Corda's loop, which steps 1.7 pixels at a time.
 const STEPS: usize = Tic80::PIXELS * 10 / STEP_IN_TENTHS;
 const STEP_IN_TENTHS: usize = 17;
-/// Pixels across to one unit of x.
+/// Pixels across to one unit of x, as in Corda.
 pub const X_UNIT: i32 = 99;
-/// Pixels along the whole screen, row after row, to one unit of y. It is never floored to a row.
+/// Pixels along the whole screen, row after row, to one unit of y. It is Corda's too, and comes to 100.17
+/// rows of 240. Since y is never floored to a row, it grows along each one, which slants the picture a little.
 pub const Y_UNIT: i32 = 24_040;
 
 /// The length of a row of samples, with spare ones that fill its last vector.
