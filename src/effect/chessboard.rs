@@ -10,6 +10,7 @@
 //! That account gives neither the constants nor the bitmap, so these are our reading. The sway, the bend, the haze and
 //! the gleam are ours.
 
+pub(super) mod formula;
 mod lesson;
 mod side_view;
 
@@ -147,6 +148,11 @@ settings! {
 }
 
 impl Settings {
+    /// Whether the copper swaps and scrolls on a row.
+    fn has_copper(&self, row: usize, trick: Trick) -> bool {
+        trick == Trick::On && row < self.copper.round() as usize
+    }
+
     /// How many stripes to the right a row lies, unless the floor is straight and nothing scrolls.
     fn stripes_aside(&self, nearness: i32) -> Option<Fixed> {
         let is_straight = (self.sway, self.bend) == (Fixed::ZERO, Fixed::ZERO);
@@ -234,7 +240,6 @@ impl Effect for Chessboard {
         let (squares, steps_left) = self.perspective.advance(settings.travel);
         let rows = self.rows(settings);
         let sky = amiga.background(rows.start - 1);
-        let copper_end = if trick == Trick::On { settings.copper.round() as usize } else { 0 };
 
         // Above the farthest split the registers still hold the nearest one's colors, from the frame before.
         let bare = self.colors_below(settings, 0, 0);
@@ -246,7 +251,7 @@ impl Effect for Chessboard {
                 colors = self.colors_below(settings, squares, split);
             }
             let mut shown = bare;
-            if row < copper_end {
+            if settings.has_copper(row, trick) {
                 shown = colors.map(|color| gleaming(hazy(color, sky, y, settings.haze), y, settings.gleam));
                 let nearness = FIRST_NEARNESS + y as i32;
                 if settings.stripes_aside(nearness).is_some_and(|stripes| slide(amiga, row, nearness, stripes)) {

@@ -139,6 +139,11 @@ impl ColorCycle {
         })
     }
 
+    /// The picture's pixels.
+    pub(super) fn bitmap(&self) -> &Bitmap {
+        &self.picture.bitmap
+    }
+
     /// Shows a row of the picture in these colors.
     pub(super) fn draw_row(&self, row: usize, colors: &RegisterColors, amiga: &mut Amiga) {
         amiga.take_row(row, self.mode);

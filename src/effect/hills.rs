@@ -7,8 +7,9 @@
 //!
 //! **The limit.** A row is all at one depth, so the land can rise and fall and wind, but never tilt sideways.
 
+use super::chessboard::formula::{write_register, write_scroll, write_stripe};
 use super::chessboard::{self, SQUARE_DEPTH, SQUARE_STEPS};
-use super::{Dial, Effect, Lesson, Trick};
+use super::{Dial, Effect, Extent, Formula, Lesson, Trick};
 use crate::machine::amiga::{Amiga, ColorRegister, Mode, Planar, ROWS};
 use crate::math::{Fixed, Time, sine_table};
 use crate::palette::{AmigaColor, Palettes};
@@ -52,6 +53,13 @@ crate::settings! {
     }
 }
 
+impl Settings {
+    /// How many stripes to the right a row lies.
+    fn stripes_aside(&self, nearness: i32) -> Fixed {
+        chessboard::winding(self.travel, nearness, self.bend) - self.sway
+    }
+}
+
 /// The effect.
 #[derive(Debug)]
 pub struct Hills {
@@ -78,12 +86,40 @@ impl Hills {
         });
         amiga.take_row(row, Mode::HIRES_16);
         amiga.copy_row(row, &self.stripes, (nearness.round() - FARTHEST) as usize);
-        let stripes = chessboard::winding(settings.travel, nearness.round(), settings.bend) - settings.sway;
-        if chessboard::slide(amiga, row, nearness.round(), stripes) {
+        if chessboard::slide(amiga, row, nearness.round(), settings.stripes_aside(nearness.round())) {
             colors.reverse();
         }
         amiga.set_color(row, ColorRegister::new(1), colors[0]);
         amiga.set_color(row, ColorRegister::new(2), colors[1]);
+    }
+}
+
+/// The trick: walks away from the eye, and calls `show` with each row of the screen that it covers, the nearness that
+/// lands there, and the light on it.
+fn walk(settings: &Settings, trick: Trick, mut show: impl FnMut(usize, Fixed, Fixed)) {
+    let height = if trick == Trick::On { settings.height } else { Fixed::ZERO };
+    let phase = |nearness: Fixed| (settings.travel / SQUARE_STEPS + SQUARE_DEPTH / nearness) / HILL_LENGTH;
+    let under_us = sine_table::wave(phase(Fixed::int(STEADY_NEARNESS)));
+    let headroom = Fixed::ONE / settings.ceiling;
+
+    // The rows between floor and ceiling that nothing nearer has covered.
+    let mut open = 0..ROWS as i32;
+    for step in (FARTHEST * STEPS_PER_ROW..=NEAREST * STEPS_PER_ROW).rev() {
+        let nearness = Fixed::ratio(step.into(), STEPS_PER_ROW.into());
+        // Nearer than the steady row, the land levels out, so that we never run into it.
+        let level = (Fixed::int(STEADY_NEARNESS) / nearness).min(Fixed::ONE);
+        let rise = (sine_table::wave(phase(nearness)) - under_us) * height * level * level;
+        // A quarter of a wave ahead, the profile's height is its slope here.
+        let uphill = (sine_table::wave(phase(nearness) + Fixed::ratio(1, 4)) - Fixed::HALF) * height;
+        let [floor, ceiling] = [Fixed::ONE, -headroom].map(|drop| (settings.y + nearness * (drop - rise)).round());
+        while !open.is_empty() && open.end > floor {
+            open.end -= 1;
+            show(open.end as usize, nearness, FLOOR_LIGHT + uphill / 2);
+        }
+        while !open.is_empty() && open.start < ceiling {
+            show(open.start as usize, nearness, CEILING_LIGHT - uphill / 2);
+            open.start += 1;
+        }
     }
 }
 
@@ -114,29 +150,22 @@ impl Effect for Hills {
     }
 
     fn draw(&self, settings: &Settings, trick: Trick, amiga: &mut Amiga) {
-        let height = if trick == Trick::On { settings.height } else { Fixed::ZERO };
-        let phase = |nearness: Fixed| (settings.travel / SQUARE_STEPS + SQUARE_DEPTH / nearness) / HILL_LENGTH;
-        let under_us = sine_table::wave(phase(Fixed::int(STEADY_NEARNESS)));
-        let headroom = Fixed::ONE / settings.ceiling;
+        walk(settings, trick, |row, nearness, light| self.draw_row(row, nearness, light, settings, amiga));
+    }
 
-        // The rows between floor and ceiling that nothing nearer has covered.
-        let mut open = 0..ROWS as i32;
-        for step in (FARTHEST * STEPS_PER_ROW..=NEAREST * STEPS_PER_ROW).rev() {
-            let nearness = Fixed::ratio(step.into(), STEPS_PER_ROW.into());
-            // Nearer than the steady row, the land levels out, so that we never run into it.
-            let level = (Fixed::int(STEADY_NEARNESS) / nearness).min(Fixed::ONE);
-            let rise = (sine_table::wave(phase(nearness)) - under_us) * height * level * level;
-            // A quarter of a wave ahead, the profile's height is its slope here.
-            let uphill = (sine_table::wave(phase(nearness) + Fixed::ratio(1, 4)) - Fixed::HALF) * height;
-            let [floor, ceiling] = [Fixed::ONE, -headroom].map(|drop| (settings.y + nearness * (drop - rise)).round());
-            while !open.is_empty() && open.end > floor {
-                open.end -= 1;
-                self.draw_row(open.end as usize, nearness, FLOOR_LIGHT + uphill / 2, settings, amiga);
-            }
-            while !open.is_empty() && open.start < ceiling {
-                self.draw_row(open.start as usize, nearness, CEILING_LIGHT - uphill / 2, settings, amiga);
-                open.start += 1;
-            }
-        }
+    fn explain(
+        &self,
+        settings: &Settings,
+        extent: Extent,
+        [column, row]: [usize; 2],
+        formula: &mut Formula,
+    ) -> Option<u8> {
+        let Extent::Whole(trick) = extent else { return None };
+        let mut landed = None;
+        walk(settings, trick, |shown_row, nearness, _| landed = landed.or((shown_row == row).then_some(nearness)));
+        let nearness = landed?.round();
+        formula.add("near", "the row of stripes that the walk puts here", nearness);
+        let scroll = write_scroll(nearness, settings.stripes_aside(nearness), settings.sway, formula);
+        Some(write_register(write_stripe(column, Some(scroll), nearness, formula), formula))
     }
 }

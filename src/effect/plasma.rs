@@ -4,8 +4,8 @@
 //! character code, because character n holds a dither of level n. The 32 levels lead through the four colors that a
 //! multicolor cell can show, and back to the first. So a few hundred additions look like a smooth field.
 //!
-//! The scroller draws no letters. It clears the multicolor bit of the cells that make up a letter, and the chip then
-//! reads the same dither as single pixels in two colors.
+//! The scroller draws no letters. It gives the cells that make up a letter a color nybble of 0: black, and no
+//! multicolor bit. The chip then reads the same dither as single pixels, in black and the background's color.
 //!
 //! **The limits.** There is no bitmap. The original also fills one screen while it shows another, and color RAM only
 //! holds two screens if their cells are 16 lines tall, which looks coarse. So every level has three characters: one
@@ -124,7 +124,7 @@ settings! {
         rows: [0..=3],
         /// How much a slower sine bunches the waves up.
         warp: [0..=1],
-        /// Each sine's height, in levels. Above 8, hold `cycle` at a whole number.
+        /// Each sine's height, in levels. Above 8, the crests can jump in color whenever `cycle` passes a whole number.
         swell: [0..=12],
         /// Which list of colors.
         palette: [..],
@@ -263,7 +263,7 @@ impl Effect for Plasma {
         title: "Character plasma",
         trick: "A column sine plus a row sine gives each cell one of 32 levels, which picks its character. The top row \
                 of characters are dithers that lead through four colors, and the others vary those. Letters are just \
-                cells that have lost their multicolor bit.",
+                black cells without their multicolor bit.",
         credit: "Pasi Ojala, VIMM II",
         without: "flat cells, no dither",
     };

@@ -10,9 +10,10 @@
 
 use std::sync::Arc;
 
+use super::chessboard::formula::{write_nearness, write_stripe};
 use super::chessboard::{self, FIRST_NEARNESS, Perspective};
 use super::color_cycle::{self, ColorCycle};
-use super::{Effect, Lesson, Trick};
+use super::{Effect, Extent, Formula, Lesson, Trick};
 use crate::art::{AmigaPicture, Bitmap};
 use crate::machine::Coding;
 use crate::machine::amiga::{Amiga, ROWS, Resolution};
@@ -169,5 +170,17 @@ impl Effect for Shallows {
             let is_swapped = (squares_passed ^ split.unwrap_or(chessboard::SPLITS) as i32) & 1 == 1;
             self.sea.draw_row(row, if is_swapped { &swapped } else { &straight }, amiga);
         }
+    }
+
+    fn explain(&self, _: &Settings, _: Extent, [column, row]: [usize; 2], formula: &mut Formula) -> Option<u8> {
+        // A pixel of the picture is two columns wide.
+        let (x, nearness) = (column / 2, FIRST_NEARNESS + row.checked_sub(HORIZON)? as i32);
+        let register = self.sea.bitmap().get(x, row);
+        let [own, twin] = self.twins.iter().find(|twins| twins.contains(&register.into()))?;
+        write_nearness(row, nearness, formula);
+        let stripe = write_stripe(2 * x, None, nearness, formula);
+        let numbers = format_args!("[{own}, {twin}][{stripe} mod 2] = {register}");
+        formula.add("register", "[the water's, its twin][stripe mod 2]", numbers);
+        Some(register)
     }
 }

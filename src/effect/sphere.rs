@@ -106,8 +106,12 @@ impl Sphere {
 
     /// Precalculates the loop.
     pub fn new(options: Options) -> Self {
+        Self::with_disc(&Disc::new(&options, original::on_ball), options)
+    }
+
+    fn with_disc(disc: &Disc, options: Options) -> Self {
         let mut bank = FrameBank::new(options.frames.clamp(1, Self::MAX_FRAMES), AtariSt::WIDTH, FRAME_HEIGHT);
-        dispatch!(simd::level(), simd => precalculate(simd, &options, &mut bank));
+        dispatch!(simd::level(), simd => precalculate(simd, &options, disc, &mut bank));
         Self {
             memory: [bank].into(),
             palettes: Crossfade::new(&options.palettes, original::palette()),
@@ -126,17 +130,16 @@ impl Sphere {
 /// Rolling only slides the textures under the pixels. So each row is worked out once, with a color for each of the
 /// four cells that can lie under each pixel, and a frame just picks among them.
 #[inline(always)]
-fn precalculate<S: Simd>(simd: S, options: &Options, bank: &mut FrameBank) {
-    let disc = Disc::new(options);
+fn precalculate<S: Simd>(simd: S, options: &Options, disc: &Disc, bank: &mut FrameBank) {
     let shading = options.shaded.then(Shading::new);
     let frames = bank.frames();
     let mut row = Row::new();
     for line in 0..FRAME_HEIGHT {
         row.trace_floor(line as i32 - PAN, options.even);
-        row.trace_ball(&disc);
+        row.trace_ball(disc);
         match &shading {
-            Some(shading) => shading.paint(simd, &disc, &mut row),
-            None => row.paint_flat(&disc),
+            Some(shading) => shading.paint(simd, disc, &mut row),
+            None => row.paint_flat(disc),
         }
         let is_still = row.y < HORIZON && row.ball.is_empty();
         for frame in 0..if is_still { 1 } else { frames } {

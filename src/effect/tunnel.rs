@@ -9,11 +9,15 @@
 //! is the same tube again with its depth added to its angle, which winds it into a spiral with gaps to look through:
 //!
 //! ```text
-//! sector = angle * 5.12 - spin
-//! wall   = (sector & (6/r + depth) & 3) * r * glow                     colors 0 to 11
-//! arm    = sector + 3/r + depth
-//! top    = 15 - (sector & arm & 3)                                     colors 12 to 15
-//! pixel  = top if arm mod 8 > 4 and (3/r + depth) mod spacing < 1/r, else wall
+//! x, y   = pixels right of and below the center / 99
+//! r      = hypot(x, y)
+//! sector = atan2(x, y) * 5.12 - spin                       the angle is in radians, so a turn has about 32
+//! ring   = 6 / r + depth
+//! wall   = (floor(sector) & floor(ring) & 3) * r * glow    rounded down: colors 0 to 11
+//! hoop   = 3 / r + depth
+//! arm    = sector + hoop
+//! top    = 15 - (floor(sector) & floor(arm) & 3)           colors 12 to 15
+//! pixel  = top if arm mod 8 > 4 and hoop mod spacing < swirl / r, else wall
 //! ```
 //!
 //! The loop steps 1.7 pixels at a time, and the pixels that it misses hatch the picture. The TIC-80 does all this in
@@ -35,12 +39,13 @@ pub(super) mod title;
 use fearless_simd::{Simd, dispatch};
 
 use self::finish::{Finish, WIDE_OPEN};
-use self::layers::{BRIGHTEST_WALL, Layers, Optics, PERSPECTIVE, Survey, TOP_LAYER};
+use self::layers::{BRIGHTEST_WALL, Layers, Optics, PERSPECTIVE, Sight, Survey, TOP_LAYER};
 use self::polar::AngleUnit;
-use self::samples::{PADDED_ROW, SampleGrid, Samples, in_units, row_vectors};
+use self::samples::{PADDED_ROW, SampleGrid, Samples, THRESHOLD, in_units, row_vectors};
 use super::crossfade::Crossfade;
 use super::{Dial, Effect, Extent, Formula, Insight, Lesson, Step, Trick};
 use crate::machine::Tic80;
+use crate::math::lanes::{Lanes, WHOLE};
 use crate::math::{Fixed, Time, simd};
 use crate::palette::Tic80Color;
 
@@ -49,12 +54,15 @@ const SECTORS_PER_RADIAN: Fixed = Fixed::ratio(512, 100);
 /// The sectors of a turn that closes without a seam.
 pub(super) const SECTORS: i32 = 32;
 
+/// The title's top row, and the column that it is centered on. Both put "corda" where Corda prints it, at (96, 64).
 const TITLE_ROW: usize = 64;
 const TITLE_MIDDLE: usize = 119;
 /// Our letters have three columns. Doubling two makes them as wide as the TIC-80's own.
 const TITLE_COLUMNS: [usize; 5] = [0, 0, 1, 2, 2];
 /// Corda spaces its letters out to this many pixels each. We do if there is room.
 const TITLE_PITCH: usize = 10;
+/// Otherwise they close up, until one column is left between them.
+const TIGHTEST_TITLE_PITCH: usize = TITLE_COLUMNS.len() + 1;
 /// The title fades in up the top layer's ramp, and then to the wall's brightest color. A `title` of 1 is three steps.
 const TITLE_FADE: [u8; 4] = [14, 13, 12, BRIGHTEST_WALL];
 const TITLE_STEPS: i32 = 3;
@@ -145,9 +153,12 @@ pub struct Tunnel {
 }
 
 impl Tunnel {
+    /// The letters of a title that fit across the screen.
+    pub const MOST_TITLE_LETTERS: usize = Tic80::WIDTH / TIGHTEST_TITLE_PITCH;
+
     /// Lays out the samples and the title.
     pub fn new(options: Options) -> Self {
-        let pitch = (Tic80::WIDTH / options.title.chars().count().max(1)).clamp(TITLE_COLUMNS.len() + 1, TITLE_PITCH);
+        let pitch = (Tic80::WIDTH / options.title.chars().count().max(1)).clamp(TIGHTEST_TITLE_PITCH, TITLE_PITCH);
         let letters = title::lettering(&options.title, pitch, &TITLE_COLUMNS);
         let width = letters.iter().map(|&(x, _)| x + 1).max().unwrap_or(0);
         let left = TITLE_MIDDLE.saturating_sub(width.div_ceil(2));
@@ -174,28 +185,50 @@ impl Tunnel {
     /// Writes a color for each of `samples`.
     #[inline(always)]
     fn paint<S: Simd>(&self, simd: S, settings: &Settings, samples: &[Samples], pixels: &mut [u8]) {
-        let center = in_units(settings.center_x, settings.center_y);
         let optics = Optics::new(self.sectors, PERSPECTIVE, settings.spacing);
         let (layers, finish) = (Layers::new(settings), Finish::new(settings));
         let is_flat =
             [settings.relief, settings.sheen, settings.dither] == [Fixed::ZERO; 3] && settings.mouth == WIDE_OPEN;
-        let mut survey = Survey::new(simd);
-        let mut colors = [0; PADDED_ROW];
-        for (samples, row) in samples.iter().zip(pixels.chunks_exact_mut(Tic80::WIDTH)) {
-            for n in 0..row_vectors::<S>() {
-                survey.points[n] = samples.around(simd, n, center);
-            }
-            for (n, &sight) in survey.run(&optics).iter().enumerate() {
+        paint_rows(
+            simd,
+            settings,
+            &optics,
+            samples,
+            pixels,
+            #[inline(always)]
+            |sight, thresholds| {
                 let (wall, arm) = (layers.wall(sight), layers.arm(sight));
-                let color = if is_flat {
+                if is_flat {
                     layers::color(wall, arm)
                 } else {
-                    finish.inside_mouth(sight.radius, finish.color(wall, arm, samples.thresholds(simd, n)))
-                };
-                color.store_bytes(&mut colors, n);
-            }
-            row.copy_from_slice(&colors[..Tic80::WIDTH]);
+                    finish.inside_mouth(sight.radius, finish.color(wall, arm, thresholds))
+                }
+            },
+        );
+    }
+}
+
+/// The loop over all `samples`. Each gets the `color` for what it sees and for its dither's threshold.
+#[inline(always)]
+fn paint_rows<S: Simd>(
+    simd: S,
+    settings: &Settings,
+    optics: &Optics,
+    samples: &[Samples],
+    pixels: &mut [u8],
+    color: impl Fn(Sight<S>, Lanes<S, THRESHOLD>) -> Lanes<S, WHOLE>,
+) {
+    let center = in_units(settings.center_x, settings.center_y);
+    let mut survey = Survey::new(simd);
+    let mut colors = [0; PADDED_ROW];
+    for (samples, row) in samples.iter().zip(pixels.chunks_exact_mut(Tic80::WIDTH)) {
+        for n in 0..row_vectors::<S>() {
+            survey.points[n] = samples.around(simd, n, center);
         }
+        for (n, &sight) in survey.run(optics).iter().enumerate() {
+            color(sight, samples.thresholds(simd, n)).store_bytes(&mut colors, n);
+        }
+        row.copy_from_slice(&colors[..Tic80::WIDTH]);
     }
 }
 
@@ -206,8 +239,8 @@ impl Effect for Tunnel {
     const LESSON: Lesson = Lesson {
         title: "Two-layer tunnel",
         trick: "Nothing here is 3D. A pixel's angle around the center picks a sector, and one over its distance a \
-                ring. ANDing the two tiles the wall, and adding time flies us down it. The top layer adds ring to \
-                sector, which winds it into a spiral with gaps.",
+                ring. ANDing the two tiles the wall, and adding time flies us down it. The top layer adds its depth \
+                to the sector, which winds it into a spiral with gaps.",
         credit: title::CREDIT,
         without: "the wall alone",
     };

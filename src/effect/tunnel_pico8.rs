@@ -105,6 +105,9 @@ pub struct TunnelPico8 {
 }
 
 impl TunnelPico8 {
+    /// The letters of a title that fit between its corner and the right edge.
+    pub const MOST_TITLE_LETTERS: usize = (Pico8::SIZE - TITLE_CORNER.0) / TITLE_PITCH;
+
     /// Lays out the title.
     pub fn new(options: Options) -> Self {
         Self {

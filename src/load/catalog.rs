@@ -95,7 +95,7 @@ const EFFECTS: &[(&str, Build)] = &[
     ("bounce", |layer, _| Ok(Box::new(Bounce::new(&color_lists(layer)?)))),
     ("picture-st", |layer, materials| Ok(Box::new(PictureSt(materials.st_picture(layer)?)))),
     ("tunnel", |layer, materials| {
-        let title = materials.title_line(layer, fonts::tiny(), 40)?;
+        let title = materials.title_line(layer, fonts::tiny(), Tunnel::MOST_TITLE_LETTERS)?;
         Ok(Box::new(Tunnel::new(tunnel::Options {
             title,
             seamless: flag(layer, "seamless")?,
@@ -105,7 +105,7 @@ const EFFECTS: &[(&str, Build)] = &[
     ("tube", |layer, _| Ok(Box::new(Tube::new(&color_lists(layer)?)))),
     ("tunnel-pico8", |layer, materials| {
         Ok(Box::new(TunnelPico8::new(tunnel_pico8::Options {
-            title: materials.title_line(layer, fonts::tiny(), 32)?,
+            title: materials.title_line(layer, fonts::tiny(), TunnelPico8::MOST_TITLE_LETTERS)?,
             sixty: flag(layer, "sixty")?,
             tiled: flag(layer, "tiled")?,
             palettes: color_lists(layer)?,

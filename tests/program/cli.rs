@@ -172,7 +172,7 @@ fn a_title_that_is_respelled_or_cut_gets_a_warning_that_says_how() {
         ("tunnel", "山田", "山田 as SHAN TIAN"),
         ("starfield", "Mia 🎂🎉", "leaves out 🎂"),
         ("starfield", &"long ".repeat(25), "room for 120"),
-        ("tunnel-pico8", &"long ".repeat(7), "room for 32"),
+        ("tunnel-pico8", &"long ".repeat(7), "room for 31"),
     ] {
         assert!(warning(effect, title).contains(said), "{}", warning(effect, title));
     }

@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{
-    Chessboard, FIRST_NEARNESS, Perspective, Settings, VANISHING_ROW, scroll_and_swap, set_colors, side_view, stripe,
-};
+use super::formula::{write_nearness, write_register, write_scroll, write_stripe};
+use super::{Chessboard, FIRST_NEARNESS, Perspective, Settings, VANISHING_ROW, scroll_and_swap, set_colors, side_view};
 use crate::effect::{Dial, Effect, Exhibit, Extent, Formula, Step, Trick};
 use crate::machine::amiga::{Amiga, FIRST_LINE};
 use crate::math::{Angle, Fixed, Time};
@@ -14,6 +13,7 @@ const STRIPES: usize = 0;
 const ONE_SWAP: usize = 1;
 const DEPTHS: usize = 2;
 const MOTION: usize = 3;
+const SWAY: usize = 4;
 
 static PLAIN: LazyLock<Chessboard> =
     LazyLock::new(|| Chessboard::new(Perspective::default(), AmigaColor::list([0x337, 0xddf]).into()));
@@ -38,8 +38,9 @@ pub const STEPS: [Step; 5] = [
     },
     Step {
         title: "Even depths",
-        sentence: "From the side: the marks on the ground are evenly spaced. The eye sees each through the white \
-                   screen, at a large number divided by its depth. Those are the rows to swap on.",
+        sentence: "From the side: the marks on the ground are a square apart, which is 256 of depth or 64 of travel. \
+                   The eye sees each through the white screen, at a large number divided by its depth. Those are the \
+                   rows to swap on.",
         dials: &[TRAVEL],
         exhibit: Exhibit::Timing,
     },
@@ -90,7 +91,7 @@ pub fn draw(step: usize, settings: &Settings, amiga: &mut Amiga) {
     match step {
         ONE_SWAP => {
             let [first, second] = floor.colors_below(settings, 0, 0);
-            let above = floor.rows(settings).filter(|&row| row < settings.copper.round() as usize);
+            let above = floor.rows(settings).filter(|&row| settings.has_copper(row, Trick::On));
             above.for_each(|row| set_colors(amiga, row, [second, first]));
         }
         DEPTHS => side_view::draw(floor, settings, amiga),
@@ -112,41 +113,41 @@ pub fn explain(
         return None;
     }
     let nearness = FIRST_NEARNESS + y as i32;
-    let vanishing_row = row as i32 - nearness;
-    formula.add("near", "row - vanishing row", format_args!("{row} - {vanishing_row} = {nearness}"));
+    write_nearness(row, nearness, formula);
 
-    let is_above_copper_end = row < settings.copper.round() as usize;
-    let has_splits = is_above_copper_end && *trick == Trick::On;
+    let has_splits = settings.has_copper(row, *trick);
     let aside = settings.stripes_aside(nearness).filter(|_| has_splits);
-    let (scroll, slide_swaps) = aside.map_or((0, false), |stripes| scroll_and_swap(nearness, stripes));
-    let x = column as i32 - scroll;
-    let stripe = stripe(x, nearness);
-    let rule = aside.map_or("floor(1.5 × (column - 319.5) / near)", |_| "floor(1.5 × (scrolled - 319.5) / near)");
-    formula.add("stripe", rule, format_args!("floor(1.5 × ({x} - 319.5) / {nearness}) = {stripe}"));
-    let which = stripe.rem_euclid(2) as usize;
-    formula.add("register", "1 + (stripe mod 2)", format_args!("1 + ({stripe} mod 2) = {}", 1 + which));
+    let (scroll, slide_swaps) = aside.map(|stripes| scroll_and_swap(nearness, stripes)).unzip();
+    // There is room to work out either the scroll or the swap.
+    let is_about_scroll = extent == Extent::Step(SWAY);
+    if let Some(aside) = aside.filter(|_| is_about_scroll) {
+        write_scroll(nearness, aside, settings.sway, formula);
+    }
+    let register = write_register(write_stripe(column, scroll, nearness, formula), formula);
 
-    let color = if has_splits {
-        let (perspective, (squares, steps_left)) = (floor.perspective, floor.perspective.advance(settings.travel));
-        let split = perspective.splits_by_row(steps_left).nth(y)?;
-        if let Some(split) = split {
-            let [nearest, depth] = [0, split].map(|split| perspective.depth(steps_left, split));
-            let (apart, scale) = (perspective.square_depth, perspective.scale);
-            formula.add(
-                "depth",
-                "nearest + n × 256, for the swap above",
-                format_args!("{nearest} + {split} × {apart} = {depth}"),
-            );
-            let its_row = i32::from(perspective.line(steps_left, split)) - FIRST_LINE as i32 - VANISHING_ROW;
-            let numbers = format_args!("{vanishing_row} + {scale} / {depth} = {}", vanishing_row + its_row);
-            formula.add("its row", "vanishing row + 187220 / depth", numbers);
+    let (colors, is_swapped) = if has_splits {
+        let (squares, steps_left) = floor.perspective.advance(settings.travel);
+        let split = floor.perspective.splits_by_row(steps_left).nth(y)?;
+        if let Some(split) = split.filter(|_| !is_about_scroll) {
+            write_split(floor.perspective, steps_left, split, row as i32 - nearness, formula);
         }
-        floor.colors_below(settings, squares, split.unwrap_or(0))[which ^ usize::from(slide_swaps)]
+        (floor.colors_below(settings, squares, split.unwrap_or(0)), slide_swaps == Some(true))
     } else {
-        floor.colors_below(settings, 0, 0)[which ^ usize::from(extent == Extent::Step(ONE_SWAP) && is_above_copper_end)]
+        (floor.colors_below(settings, 0, 0), extent == Extent::Step(ONE_SWAP) && settings.has_copper(row, Trick::On))
     };
+    let color = colors[usize::from(register - 1) ^ usize::from(is_swapped)];
     let is_tinted = has_splits && (settings.haze, settings.gleam) != (Fixed::ZERO, Fixed::ZERO);
     let rule = if is_tinted { "that register here, before haze and gleam" } else { "that register here" };
     formula.add("color", rule, format_args!("${color}"));
-    Some(1 + which as u8)
+    Some(register)
+}
+
+fn write_split(perspective: Perspective, steps_left: Fixed, split: usize, vanishing_row: i32, formula: &mut Formula) {
+    let Perspective { square_depth, scale, .. } = perspective;
+    let [nearest, depth] = [0, split].map(|split| perspective.depth(steps_left, split));
+    let numbers = format_args!("{nearest} + {split} × {square_depth} = {depth}");
+    formula.add("depth", "nearest + n × square, for the swap above", numbers);
+    let its_row = vanishing_row + i32::from(perspective.line(steps_left, split)) - FIRST_LINE as i32 - VANISHING_ROW;
+    let numbers = format_args!("{vanishing_row} + floor({scale} / {depth}) = {its_row}");
+    formula.add("its row", "vanishing row + floor(scale / depth)", numbers);
 }

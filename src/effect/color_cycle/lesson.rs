@@ -10,7 +10,8 @@ const REGISTERS: usize = 0;
 const ONE_LIGHT: usize = 1;
 const RANGES: usize = 2;
 
-const CLOCK: Dial = Dial::new("clock", 0, 3);
+/// In 4.8 seconds, each range of the sea makes whole turns, so nothing jumps when the clock starts over.
+const CLOCK: Dial = Dial { setting: "clock", from: Fixed::ZERO, to: Fixed::ratio(48, 10) };
 /// The steps run this many times slower, so that the eye can follow one color.
 const SLOW_MOTION: i32 = 4;
 const STRIP_ROWS: usize = 14;
@@ -72,11 +73,19 @@ pub fn draw(cycle: &ColorCycle, step: usize, settings: &Settings, amiga: &mut Am
         ONE_LIGHT | RANGES => cycled(picture, at_rest, settings.clock * cycle.speed, Fixed::ZERO, cycle.lap),
         _ => cycle.colors(settings),
     };
-    (0..ROWS - STRIP_ROWS).for_each(|row| cycle.draw_row(row, &colors, amiga));
+    for row in 0..ROWS - STRIP_ROWS {
+        cycle.draw_row(row, &colors, amiga);
+        load_all(&colors, row, amiga);
+    }
     draw_strip(&colors, amiga);
 }
 
-/// Its first rows are empty, which gives the copper time to load the registers that the picture has not needed.
+/// Even the registers that a row does not show, so that the X-ray finds all of them wherever the beam is.
+fn load_all(colors: &RegisterColors, row: usize, amiga: &mut Amiga) {
+    colors.iter().enumerate().for_each(|(index, &color)| amiga.set_color(row, ColorRegister::new(index), color));
+}
+
+/// Its first rows are empty, which sets it apart from the picture.
 fn draw_strip(colors: &RegisterColors, amiga: &mut Amiga) {
     const EMPTY_ROWS: usize = 3;
     const WIDTH: usize = Resolution::Lores.width();
@@ -86,6 +95,6 @@ fn draw_strip(colors: &RegisterColors, amiga: &mut Amiga) {
     for row in ROWS - STRIP_ROWS + EMPTY_ROWS..ROWS {
         amiga.take_row(row, Mode::LORES_32);
         amiga.blit(0, row, &inks, &registers);
-        registers.into_iter().zip(colors).for_each(|(register, &color)| amiga.set_color(row, register, color));
+        load_all(colors, row, amiga);
     }
 }

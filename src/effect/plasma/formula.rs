@@ -43,7 +43,7 @@ pub fn explain(
         let Addition { ring, dot, stencil } = poster.addition(settings, [x, y], a + b + flow);
         let level = (a + b + flow + ring) % LEVELS;
         let numbers = format_args!("({a} + {b} + {flow} + {ring}) mod {LEVELS} = {level}");
-        formula.add("level", "(a + b + flow + rings) mod 32", numbers);
+        formula.add("level", "(a + b + cycle's flow + rings) mod 32", numbers);
         match stencil {
             Some((bits, color)) => explain_hires(bits, x, [background, color.into()], formula),
             None if pair_at(dot, x) == 0 => {
@@ -55,7 +55,11 @@ pub fn explain(
     } else {
         let (level, set) =
             ((a + b + flow) % LEVELS, character_set(b, settings.row_level(top + HALF_CELL_LINES as i64)));
-        formula.add("level", "(a + b + flow) mod 32", format_args!("({a} + {b} + {flow}) mod {LEVELS} = {level}"));
+        formula.add(
+            "level",
+            "(a + b + cycle's flow) mod 32",
+            format_args!("({a} + {b} + {flow}) mod {LEVELS} = {level}"),
+        );
         formula.add("code", CODE_RULES[set], level + set * LEVELS);
         let level = if line < HALF_CELL_LINES { level } else { (level + LOWER_HALVES[set]) % LEVELS };
         if settings.letters(text, row) >> column & 1 != 0 {
@@ -80,7 +84,7 @@ pub struct Sine<'a> {
 
 impl<'a> Sine<'a> {
     pub fn across(settings: &'a Settings, left: usize) -> Self {
-        let lines = [["a", "swell × wave(across + columns × x)"], ["x", "the cell's left edge / 224 - 0.5"]];
+        let lines = [["a", "round(swell × wave(across + columns × x))"], ["x", "the cell's left edge / 224 - 0.5"]];
         Self {
             settings,
             phase: settings.across,
@@ -91,7 +95,7 @@ impl<'a> Sine<'a> {
     }
 
     pub fn down(settings: &'a Settings, top: i64) -> Self {
-        let lines = [["b", "swell × wave(down + rows × y)"], ["y", "the cell's top edge / 284 - 0.5"]];
+        let lines = [["b", "round(swell × wave(down + rows × y))"], ["y", "the cell's top edge / 284 - 0.5"]];
         Self { settings, phase: settings.down, waves: settings.rows, edge: [top, vic20::LINES as i64], lines }
     }
 
@@ -113,7 +117,7 @@ impl<'a> Sine<'a> {
         formula.add(
             name,
             rule,
-            format_args!("{swell:.1} × wave({phase:.2} + {waves:.2} × {from_middle:.2}) = {level}"),
+            format_args!("round({swell:.1} × wave({phase:.2} + {waves:.2} × {from_middle:.2})) = {level}"),
         );
         level
     }
@@ -135,11 +139,12 @@ fn explain_dither(
     if trick == Trick::On {
         let numbers =
             format_args!("({STEPS_DOWN} × {line} + {STEPS_ACROSS} × {pair}) mod {DITHER_STEPS} = {threshold}");
-        formula.add("threshold", "(3 × line + 4 × pair) mod 8", numbers);
+        formula.add("threshold", "(3 × cell's line + 4 × pixel pair) mod 8", numbers);
     }
     let (place, rest) = (color_place(level, threshold), level % DITHER_STEPS);
     let color = deal.color_of(PAIRS[place]);
-    let numbers = format_args!("floor({level} / 8) + ({rest} > {threshold}) = {place}, {}", color.name());
+    let wrap = if place < level / DITHER_STEPS { "4, which is " } else { "" };
+    let numbers = format_args!("floor({level} / 8) + ({rest} > {threshold}) = {wrap}{place}, {}", color.name());
     formula.add("color", "floor(level / 8) + (level mod 8 > threshold)", numbers);
     color
 }

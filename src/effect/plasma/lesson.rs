@@ -20,6 +20,8 @@ pub const COLUMN_WAVES: Dial = Dial::new("columns", 0, 3);
 pub const ROW_WAVES: Dial = Dial::new("rows", 0, 3);
 const ACROSS: Dial = Dial::new("across", 0, 1);
 const DOWN: Dial = Dial::new("down", 0, 1);
+/// Once through the four colors.
+const CYCLE: Dial = Dial::new("cycle", 0, 4);
 /// From where the text has filled the screen, through one of its two words.
 const TRAVEL: Dial = Dial::new("travel", (ROWS * CELL_LINES) as i32, ((ROWS + WORD_ROWS) * CELL_LINES) as i32);
 
@@ -66,14 +68,14 @@ pub const STEPS: [Step; 5] = [
     },
     Step {
         title: "The dithers",
-        sentence: "Swap the bars for 32 dithers that lead through four colors. Two more sets have their lower half a \
-                   level higher or lower, so these tall cells look half as tall.",
-        dials: &[Dial::new("swell", 0, 12), Dial::new("cycle", 0, 4)],
+        sentence: "Swap the bars for 32 dithers that lead through four colors. The sines span three, and cycle adds a \
+                   flow. Two more sets have their lower half a level up or down, so the cells look half as tall.",
+        dials: &[Dial::new("swell", 0, 12), CYCLE],
         exhibit: Exhibit::Memory,
     },
     Step {
         title: "The lost bit",
-        sentence: "No letter is drawn. Its cells only lose the multicolor bit of their color nybble, and the chip \
+        sentence: "No letter is drawn. Its cells get a color nybble of 0: black, and no multicolor bit. The chip then \
                    reads the same dithers as single pixels in two colors.",
         dials: &[TRAVEL],
         exhibit: Exhibit::Memory,
@@ -83,6 +85,7 @@ pub const STEPS: [Step; 5] = [
 pub fn settings(step: usize, time: Time) -> Settings {
     const SECONDS_PER_TURN: [i32; 2] = [6, 9];
     const LINES_PER_SECOND: i32 = 30;
+    const SECONDS_PER_COLOR: i32 = 3;
     let [across, down] = SECONDS_PER_TURN.map(|seconds| (time.seconds() / seconds).fract());
     let travel = TRAVEL.wrap(TRAVEL.from + time.seconds() * LINES_PER_SECOND);
     Settings {
@@ -90,6 +93,7 @@ pub fn settings(step: usize, time: Time) -> Settings {
         down,
         columns: Fixed::ratio(3, 2),
         rows: Fixed::ratio(5, 4),
+        cycle: CYCLE.wrap(time.seconds() / SECONDS_PER_COLOR),
         travel: if step == LOST_BIT { travel } else { Fixed::ZERO },
         ..ORIGINAL.settings_at(Time::ZERO)
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::original::{self, BALL_BULGE, BALL_ROW, FLOOR_SPREAD, HORIZON, RADIUS, SCALE, SUBPIXELS, VANISHING_ROW};
-use super::row::{CELLS, MIDDLE};
+use super::row::{CELLS, Disc, MIDDLE};
 use super::{Options, PAN, Settings, Sphere, precalc_lines};
 use crate::effect::ball::CELL;
 use crate::effect::{Dial, Effect, Excerpt, Exhibit, Extent, Formula, Step, Trick};
@@ -18,14 +18,17 @@ const ONCE: usize = 3;
 
 const FRAME: Dial = Dial::new("frame", 0, CELLS as i32);
 static ORIGINAL: LazyLock<Sphere> = LazyLock::new(|| Sphere::new(Options::default()));
+static FLAT_DISC: LazyLock<Sphere> =
+    LazyLock::new(|| Sphere::with_disc(&Disc::new(&Options::default(), on_flat_disc), Options::default()));
 /// Stands in for sky and floor until the steps come to them. The ball has black cells.
 const BACKDROP: StColor = StColor::new(0x112);
 
 pub const STEPS: [Step; 5] = [
     Step {
         title: "A flat disc",
-        sentence: "Within 64 pixels of the center, cut x and y into cells of 16. The XOR of a cell's two numbers picks \
-                   one of four colors. Subtract the frame from one, and the cells slide.",
+        sentence: "Within 64 pixels of the center, divide x and y by 16. That rounds toward zero, so the middle cells \
+                   are twice as wide. The XOR of a cell's two numbers picks one of four colors. Subtract the frame \
+                   from one, and the cells slide.",
         dials: &[FRAME],
         exhibit: Exhibit::Colors,
     },
@@ -74,20 +77,16 @@ pub fn settings(step: usize, time: Time) -> Settings {
 }
 
 pub fn draw(step: usize, settings: &Settings, st: &mut AtariSt) {
-    ORIGINAL.draw(settings, Trick::On, st);
+    let sphere = if step == FLAT { &FLAT_DISC } else { &ORIGINAL };
+    sphere.draw(settings, Trick::On, st);
     if step < FLOOR {
         st.palette[original::sky_color(0).into()..].fill(BACKDROP);
     }
-    if step == FLAT {
-        let excerpt = ORIGINAL.excerpt(settings, Trick::On);
-        for row in 0..AtariSt::HEIGHT {
-            let color = |column| match Place::new(excerpt, [column, row]) {
-                place if place.is_on_ball() => place.ball_color(place.flat_cell()),
-                _ => original::sky_color(0),
-            };
-            st.set_row(row, &std::array::from_fn(color));
-        }
-    }
+}
+
+/// [`original::on_ball`], if `z` were everywhere what it is at the center.
+fn on_flat_disc(x: u32, y: u32) -> (u32, u32) {
+    original::divided(x, y, BALL_BULGE)
 }
 
 /// A pixel of one frame in memory.
@@ -109,18 +108,10 @@ impl Place {
         self.x * self.x + self.y * self.y < RADIUS * RADIUS
     }
 
-    /// Its cell across and along, if `z` were everywhere what it is at the center.
-    fn flat_cell(self) -> [i32; 2] {
-        [self.x, self.y].map(|pixels| SCALE as i32 * pixels / BALL_BULGE as i32)
-    }
-
-    fn ball_cell(self) -> [i32; 2] {
-        let (across, along) = original::on_ball(self.x.unsigned_abs() * SUBPIXELS, self.y.unsigned_abs());
+    /// Its cell across and along.
+    fn cell(self, on_ball: fn(u32, u32) -> (u32, u32)) -> [i32; 2] {
+        let (across, along) = on_ball(self.x.unsigned_abs() * SUBPIXELS, self.y.unsigned_abs());
         [across as i32 * self.x.signum(), (along / CELL) as i32 * self.y.signum()]
-    }
-
-    fn ball_color(self, [across, along]: [i32; 2]) -> u8 {
-        original::ball_color(across as u8, (along - self.frame) as u8)
     }
 }
 
@@ -164,17 +155,17 @@ pub fn explain(
 fn explain_ball(place: Place, is_flat: bool, formula: &mut Formula) -> u8 {
     let Place { x, y, frame } = place;
     formula.add("x, y", "pixels from the center", format_args!("{x}, {y}"));
-    let [across, along] = if is_flat { place.flat_cell() } else { place.ball_cell() };
+    let [across, along] = place.cell(if is_flat { on_flat_disc } else { original::on_ball });
     if is_flat {
-        formula.add("across", "x / 16", format_args!("{x} / 16 = {across}"));
-        formula.add("along", "y / 16", format_args!("{y} / 16 = {along}"));
+        formula.add("across", "trunc(x / 16)", format_args!("trunc({x} / 16) = {across}"));
+        formula.add("along", "trunc(y / 16)", format_args!("trunc({y} / 16) = {along}"));
     } else {
         let z = BALL_BULGE as i32 - x * x - y * y;
         formula.add("z", "8192 - x × x - y × y", format_args!("{BALL_BULGE} - {} - {} = {z}", x * x, y * y));
-        formula.add("across", "512 × x / z", format_args!("{SCALE} × {x} / {z} = {across}"));
-        formula.add("along", "512 × y / z", format_args!("{SCALE} × {y} / {z} = {along}"));
+        formula.add("across", "trunc(512 × x / z)", format_args!("trunc({SCALE} × {x} / {z}) = {across}"));
+        formula.add("along", "trunc(512 × y / z)", format_args!("trunc({SCALE} × {y} / {z}) = {along}"));
     }
-    let color = place.ball_color([across, along]);
+    let color = original::ball_color(across as u8, (along - frame) as u8);
     let numbers = format_args!("({across} xor ({along} - {frame})) & 3 = {color}");
     formula.add("color", "(across xor (along - frame)) & 3", numbers);
     color
@@ -184,7 +175,7 @@ fn explain_scenery(Place { x, y, frame }: Place, formula: &mut Formula) -> u8 {
     let row = BALL_ROW + y;
     if row < HORIZON {
         let color = original::sky_color(row);
-        formula.add("color", "4 + row / 16", format_args!("4 + {} / 16 = {color}", row.max(0)));
+        formula.add("color", "4 + trunc(row / 16)", format_args!("4 + trunc({} / 16) = {color}", row.max(0)));
         return color;
     }
     let z = row - VANISHING_ROW;
@@ -192,8 +183,8 @@ fn explain_scenery(Place { x, y, frame }: Place, formula: &mut Formula) -> u8 {
     let color = original::floor_color(across as u8, (along - frame) as u8);
     formula.add("x", "pixels from the middle", x);
     formula.add("z", "row - 64", format_args!("{row} - {VANISHING_ROW} = {z}"));
-    formula.add("across", "4 × x / z", format_args!("{FLOOR_SPREAD} × {x} / {z} = {across}"));
-    formula.add("along", "512 / z", format_args!("{SCALE} / {z} = {along}"));
+    formula.add("across", "trunc(4 × x / z)", format_args!("trunc({FLOOR_SPREAD} × {x} / {z}) = {across}"));
+    formula.add("along", "trunc(512 / z)", format_args!("trunc({SCALE} / {z}) = {along}"));
     let numbers = format_args!("8 + ({across} & ({along} - {frame}) & 3) = {color}");
     formula.add("color", "8 + (across & (along - frame) & 3)", numbers);
     color

@@ -39,7 +39,12 @@ const SKY_BAND: u8 = 16;
 /// The cell across, and the place along in steps of [`CELL`], at `x` subpixels right of the center and `y` rows below.
 #[inline(always)]
 pub fn on_ball(x: u32, y: u32) -> (u32, u32) {
-    let z = BALL_BULGE - x * x / SUBPIXELS.pow(2) - y * y;
+    divided(x, y, BALL_BULGE - x * x / SUBPIXELS.pow(2) - y * y)
+}
+
+/// The same for any `z`.
+#[inline(always)]
+pub fn divided(x: u32, y: u32, z: u32) -> (u32, u32) {
     (SCALE / SUBPIXELS * x / z, CELL * SCALE * y / z)
 }
 

@@ -40,7 +40,8 @@ pub struct Disc {
 }
 
 impl Disc {
-    pub fn new(options: &Options) -> Self {
+    /// Unless its cells are to be even, they are laid out by `on_ball`, such as [`original::on_ball`].
+    pub fn new(options: &Options, on_ball: impl Fn(u32, u32) -> (u32, u32)) -> Self {
         let narrow = (Model::AtariSt.pixel_aspect() * SUBPIXELS as i32).floor() as u32;
         let (pixel_width, radius) = (if options.round { narrow } else { SUBPIXELS }, SUBPIXELS * RADIUS as u32);
         // On the true sphere of an even ball, each column has one cell across, and is half a circle of its own radius.
@@ -57,7 +58,7 @@ impl Disc {
                 let (across, along) = if options.even {
                     (even_across, arcsine(FULL_SINE * SUBPIXELS * y / column_radius).into())
                 } else {
-                    original::on_ball(column as u32 * pixel_width, y)
+                    on_ball(column as u32 * pixel_width, y)
                 };
                 chord.across[REACH - column] = mirrored(across as u8, options.even);
                 chord.across[REACH + column] = across as u8;

@@ -37,10 +37,14 @@ impl Tunnel {
 impl Reading<'_> {
     /// Writes out every line, and returns the color.
     pub fn write_out(&self, formula: &mut Formula) -> u8 {
-        self.write_place(formula);
+        let is_wall = self.color < BRIGHTEST_TOP;
+        // The top layer needs that line's room for its tests.
+        if is_wall {
+            self.write_place(formula);
+        }
         self.write_radius(formula);
         let sector = self.write_sector(formula);
-        if self.color < BRIGHTEST_TOP {
+        if is_wall {
             let ring = self.write_ring(formula);
             self.write_wall([sector.floor(), ring.floor()], formula);
         } else {
@@ -52,13 +56,13 @@ impl Reading<'_> {
 
     pub fn write_place(&self, formula: &mut Formula) {
         if let Some(Polar { x, y, .. }) = self.polar {
-            formula.add("x, y", "pixels from the center / 99", format_args!("{x:.2}, {y:.2}"));
+            formula.add("x, y", "pixels from the center / 99", format_args!("{x:.3}, {y:.3}"));
         }
     }
 
     pub fn write_radius(&self, formula: &mut Formula) {
         if let Some(Polar { x, y, r, .. }) = self.polar {
-            formula.add("r", "hypot(x, y), but never 0", format_args!("hypot({x:.2}, {y:.2}) = {r:.3}"));
+            formula.add("r", "hypot(x, y), but never 0", format_args!("hypot({x:.3}, {y:.3}) = {r:.4}"));
         }
     }
 
@@ -70,7 +74,7 @@ impl Reading<'_> {
         let sector = unwrapped(self.sector, per_radian * radians - spin);
         let is_cordas = self.pixel.sectors == AngleUnit::per_radian(SECTORS_PER_RADIAN);
         let rule = if is_cordas { "5.12 × atan2(x, y) - spin" } else { "5.09 × atan2(x, y) - spin" };
-        formula.add("sector", rule, format_args!("{per_radian:.2} × {radians:.2} - {spin:.2} = {sector:.2}"));
+        formula.add("sector", rule, format_args!("{per_radian:.2} × {radians:.3} - {spin:.2} = {sector:.2}"));
         sector
     }
 
@@ -81,7 +85,7 @@ impl Reading<'_> {
         let (width, depth) = (self.pixel.perspective * 2, self.pixel.settings.depth);
         let ring = unwrapped(self.ring, width / r + depth);
         let rule = if self.pixel.perspective == PERSPECTIVE { "6 / r + depth" } else { "6 / stretch / r + depth" };
-        formula.add("ring", rule, format_args!("{width:.2} / {r:.3} + {depth:.2} = {ring:.2}"));
+        formula.add("ring", rule, format_args!("{width:.2} / {r:.4} + {depth:.2} = {ring:.2}"));
         ring
     }
 
@@ -89,18 +93,18 @@ impl Reading<'_> {
         let Settings { weave, contrast, ambient, glow, relief, sheen, dither, .. } = self.pixel.settings;
         let (tile, r, color) = (tile(&self.pixel.settings, sector, ring), self.lit_radius, self.color);
         if (weave, contrast, ambient) == (Fixed::ZERO, Fixed::ONE, Fixed::ZERO) {
-            formula.add("tile", "sector & ring & 3", format_args!("{sector} & {ring} & 3 = {tile}"));
+            formula.add("tile", "floor(sector) & floor(ring) & 3", format_args!("{sector} & {ring} & 3 = {tile}"));
         } else if (weave, contrast) == (Fixed::ONE, Fixed::ONE) {
             let numbers = format_args!("({sector} xor {ring}) mod 4 + {ambient:.1} = {tile:.1}");
-            formula.add("tile", "(sector xor ring) mod 4 + ambient", numbers);
+            formula.add("tile", "(sector xor ring, floored) mod 4 + ambient", numbers);
         } else {
             formula.add("tile", "weave(sector, ring) × contrast + ambient", format_args!("{tile:.2}"));
         }
         if [relief, sheen, dither] == [Fixed::ZERO; 3] {
-            let numbers = format_args!("floor({tile:.2} × {r:.3} × {glow:.2}) = {color}");
+            let numbers = format_args!("floor({tile:.2} × {r:.4} × {glow:.2}) = {color}");
             formula.add("color", "floor(tile × r × glow), up to 11", numbers);
         } else {
-            let numbers = format_args!("{tile:.2} × {r:.3} × {glow:.2}, finished = {color}");
+            let numbers = format_args!("{tile:.2} × {r:.4} × {glow:.2}, finished = {color}");
             formula.add("color", "tile × r × glow, with relief and dither", numbers);
         }
     }
@@ -113,16 +117,19 @@ impl Reading<'_> {
         let arm = unwrapped(self.arm, sector + width / r + depth);
         let (hoop, past_gap) = (arm - sector, arm.modulo(PERIOD));
         let rule = if width == PERSPECTIVE { "3 / r + depth" } else { "3 / stretch / r + depth" };
-        formula.add("hoop", rule, format_args!("{width:.2} / {r:.3} + {depth:.2} = {hoop:.2}"));
+        formula.add("hoop", rule, format_args!("{width:.2} / {r:.4} + {depth:.2} = {hoop:.2}"));
         let numbers = format_args!("({sector:.2} + {hoop:.2}) mod 8 = {past_gap:.2}");
-        formula.add("arm", "(sector + hoop) mod 8, drawn if over 4", numbers);
+        formula.add("arm", "(sector + hoop) mod 8", numbers);
+        let Settings { spacing, swirl, .. } = self.pixel.settings;
+        let numbers = format_args!("{past_gap:.2} > 4 and {hoop:.2} mod {spacing:.2} < {swirl:.2} / {r:.4} = yes");
+        formula.add("drawn", "arm > 4 and hoop mod spacing < swirl / r", numbers);
         past_gap
     }
 
     fn write_top_layer(&self, [sector, arm]: [i32; 2], formula: &mut Formula) {
         let sheen = if self.pixel.settings.sheen == Fixed::ZERO { "" } else { ", with sheen" };
         let numbers = format_args!("{DARKEST_TOP} - ({sector} & {arm} & 3){sheen} = {}", self.color);
-        formula.add("color", "15 - (sector & arm & 3)", numbers);
+        formula.add("color", "15 - (floor(sector) & floor(arm) & 3)", numbers);
     }
 }
 

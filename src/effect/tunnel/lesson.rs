@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use fearless_simd::{Simd, dispatch};
 
 use super::finish::WIDE_OPEN;
-use super::layers::{Layers, Optics, PERSPECTIVE, Sight, Survey};
+use super::layers::{Layers, Optics, PERSPECTIVE, Sight};
+use super::motion::LOOP_SPACING;
 use super::polar::AngleUnit;
-use super::samples::{PADDED_ROW, in_units, row_vectors};
-use super::{Options, Settings, Tunnel};
+use super::{Options, Settings, Tunnel, paint_rows};
 use crate::effect::{Dial, Effect, Exhibit, Formula, Step, Trick};
 use crate::machine::Tic80;
 use crate::math::lanes::{Operand, Short};
@@ -63,16 +63,27 @@ pub const STEPS: [Step; 5] = [
     Step {
         title: "The second layer",
         sentence: "Add the depth of a narrower tube to the sector, and spokes wind into arms. Draw four sectors in \
-                   eight, in the last four colors, and cut them into hoops.",
+                   eight, in the last four colors, and cut them into hoops. Point at an arm to see both tests.",
         dials: &[Dial::new("swirl", 0, 6), DEPTH],
         exhibit: Exhibit::Memory,
     },
 ];
 
 pub fn settings(time: Time) -> Settings {
-    let (spin, depth) = (SPIN.wrap(time.seconds()), DEPTH.wrap(time.seconds() * 2));
-    let (glow, swirl) = (Fixed::ratio(3, 2), Fixed::ratio(3, 2));
-    Settings { spin, depth, glow, swirl, spacing: Fixed::int(4), ..Settings::default() }
+    const SECTORS_PER_SECOND: i32 = 1;
+    const RINGS_PER_SECOND: i32 = 2;
+    /// Brighter than Corda's ever is, so that the near tiles climb well up the palette.
+    const GLOW: Fixed = Fixed::ratio(3, 2);
+    /// Half again Corda's, so that the hoops are thick enough to show the arms.
+    const SWIRL: Fixed = Fixed::ratio(3, 2);
+    Settings {
+        spin: SPIN.wrap(time.seconds() * SECTORS_PER_SECOND),
+        depth: DEPTH.wrap(time.seconds() * RINGS_PER_SECOND),
+        glow: GLOW,
+        swirl: SWIRL,
+        spacing: LOOP_SPACING,
+        ..Settings::default()
+    }
 }
 
 /// The settings without what a step has not come to, and without what a show can add.
@@ -107,17 +118,17 @@ pub fn draw(step: usize, settings: &Settings, tic: &mut Tic80) {
 /// The wall, lit everywhere as it is at radius 1.
 #[inline(always)]
 fn paint_unshaded<S: Simd>(simd: S, optics: &Optics, settings: &Settings, tic: &mut Tic80) {
-    let (center, layers) = (in_units(settings.center_x, settings.center_y), Layers::new(settings));
-    let (radius, mut survey, mut colors) = (Short::ratio(1, 1).lanes(simd), Survey::new(simd), [0; PADDED_ROW]);
-    for (y, samples) in CORDA.grid.solid.iter().enumerate() {
-        for n in 0..row_vectors::<S>() {
-            survey.points[n] = samples.around(simd, n, center);
-        }
-        for (n, &sight) in survey.run(optics).iter().enumerate() {
-            layers.wall(Sight { radius, ..sight }).level.floor().store_bytes(&mut colors, n);
-        }
-        tic.set_row(y, colors.first_chunk().expect("padding only adds"));
-    }
+    let (layers, radius, mut pixels) = (Layers::new(settings), Short::ratio(1, 1).lanes(simd), [0; Tic80::PIXELS]);
+    paint_rows(
+        simd,
+        settings,
+        optics,
+        &CORDA.grid.solid,
+        &mut pixels,
+        #[inline(always)]
+        |sight, _| layers.wall(Sight { radius, ..sight }).level.floor(),
+    );
+    tic.blit(&pixels);
 }
 
 pub fn explain(step: usize, settings: &Settings, pixel: [usize; 2], formula: &mut Formula) -> Option<u8> {

@@ -1,5 +1,6 @@
 //! The title that both versions of Corda print over the tunnel.
 
+use super::Tunnel;
 use crate::art::fonts;
 
 /// Who made it.
@@ -8,7 +9,7 @@ pub const CREDIT: &str = "Corda by Marquee Design (2022), after an effect by Orb
 pub const CORDA: &str = "corda";
 
 /// More than this would be off either screen.
-const MOST_LETTERS: usize = 40;
+const MOST_LETTERS: usize = Tunnel::MOST_TITLE_LETTERS;
 /// The inked columns of most glyphs, and those of the few wider ones.
 pub const NARROW: [usize; 3] = [0, 1, 2];
 const WIDE: [usize; 5] = [0, 1, 2, 3, 4];

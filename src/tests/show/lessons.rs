@@ -16,7 +16,7 @@ use crate::tests::seeded;
 
 const WITH_STEPS: &[&str] =
     &["starfield", "color-cycle", "chessboard", "sphere", "bounce", "tunnel", "tube", "plasma", "dycp"];
-const WITH_FORMULAS: &[&str] = &["chessboard", "sphere", "bounce", "tunnel", "tube", "plasma"];
+const WITH_FORMULAS: &[&str] = &["chessboard", "shallows", "hills", "sphere", "bounce", "tunnel", "tube", "plasma"];
 /// Milliseconds into a part. At the fourth the show's tube has both ends in view, and at the last Corda has both layers.
 const MOMENTS: [i64; 5] = [0, 3700, 8900, 19_300, 109_000];
 /// A change is seen at a glance if it takes in one of every so many pixels that are not the commonest color.
@@ -152,6 +152,26 @@ fn the_tunnels_formula_has_the_numbers_that_floats_give() {
             assert!((result(line) - exact).abs() < 0.01 + exact.abs() / 500.0, "{line}, not {exact}");
         }
     }
+}
+
+#[test]
+fn the_tunnels_formula_gives_both_tests_that_an_arm_has_passed() {
+    let show = alone("tunnel").load().unwrap();
+    let (part, layer) = (&show.parts()[0], &show.parts()[0].layers()[0]);
+    let (moment, mut arms) = (show.moment(part, Time::from_seconds(3)), 0);
+    for column in 0..240 {
+        let mut formula = Formula::default();
+        let color = layer.explain(&moment, Extent::Step(4), UVec2::new(column, 40), &mut formula).unwrap();
+        let tests = formula.lines().iter().find(|line| line.name == "drawn");
+        assert_eq!((tests.is_some(), formula.lines().last().unwrap().name), (color >= 12, "color"));
+        let Some(tests) = tests else { continue };
+        let numbers: Vec<f64> = tests.numbers().split(' ').filter_map(|word| word.parse().ok()).collect();
+        let [arm, gap, hoop, spacing, swirl, r] = numbers[..] else { panic!("{tests}") };
+        // The last printed digit is rounded.
+        assert!(arm >= gap && (hoop + 0.01).rem_euclid(spacing) < swirl / r + 0.02, "{tests}");
+        arms += 1;
+    }
+    assert!(arms > 20, "{arms}");
 }
 
 #[test]
