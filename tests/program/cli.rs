@@ -170,13 +170,13 @@ fn a_title_that_is_respelled_or_cut_gets_a_warning_that_says_how() {
         ("starfield", "İpek Iğdır", "Iğdır as IGDIR"),
         ("starfield", "Юлия", "Юлия as IULIIA"),
         ("tunnel", "山田", "山田 as SHAN TIAN"),
-        ("starfield", "Mia 🎂🎉", "leaves out 🎂"),
+        ("starfield", "Mia 🎂🦄", "leaves out 🦄"),
         ("starfield", &"long ".repeat(25), "room for 120"),
         ("tunnel-pico8", &"long ".repeat(7), "room for 31"),
     ] {
         assert!(warning(effect, title).contains(said), "{}", warning(effect, title));
     }
-    assert_eq!([warning("starfield", "Zoë <3"), warning("tunnel", "Zoë")], ["", ""]);
+    assert_eq!([warning("starfield", "Zoë <3 🎂🎉"), warning("tunnel", "Zoë")], ["", ""]);
 }
 
 #[test]
