@@ -93,7 +93,8 @@ pub fn settings(step: usize, time: Time) -> Settings {
         down,
         columns: Fixed::ratio(3, 2),
         rows: Fixed::ratio(5, 4),
-        cycle: CYCLE.wrap(time.seconds() / SECONDS_PER_COLOR),
+        // The letters take the background's color, and stand out best in the first one.
+        cycle: if step == DITHERS { CYCLE.wrap(time.seconds() / SECONDS_PER_COLOR) } else { Fixed::ZERO },
         travel: if step == LOST_BIT { travel } else { Fixed::ZERO },
         ..ORIGINAL.settings_at(Time::ZERO)
     }
