@@ -22,7 +22,7 @@ const ABOUT_THE_SONG: [&str; 2] = ["--tempo=", "--music-at="];
 const ABOUT_THE_RANGE: [&str; 3] = ["--at=", "--length=", "--step="];
 const SET: &str = "--set=";
 /// The keys of a layer that name a file.
-const FILE_KEYS: [&str; 2] = ["picture", "text_file"];
+const FILE_KEYS: [&str; 3] = ["picture", "text_file", "font"];
 
 /// Writes a copy of this program that plays what these options would, and lists what went in.
 pub fn run(args: &Args, recipe: &Recipe, destination: &Path) -> Result<()> {
