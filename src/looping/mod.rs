@@ -70,7 +70,7 @@ fn fit_layer(layer: &mut Layer, ends: Ends) -> bool {
     if let Some(effect) = layer.effect.repeating(whole_seconds) {
         layer.effect = effect;
     }
-    let (mut periods, effect) = (Periods::new(layer.clone(), ends.first), &*layer.effect);
+    let (mut periods, effect) = (Periods::new(layer.clone(), ends), &*layer.effect);
     (0..effect.knobs().len()).all(|knob| {
         // Of two tracks for one knob, the later counts.
         if let Some((_, track)) = layer.tracks.0.iter_mut().rfind(|(keyed, _)| *keyed == knob) {

@@ -44,7 +44,9 @@ impl Folder {
     fn run(&self, args: &str) -> Vec<u8> {
         let output = self.command(args).output().unwrap();
         let complaint = complaint(&output, 0);
-        assert!(complaint.lines().all(|line| line.starts_with("standard output: ")), "{args}: {complaint}");
+        // An export into a pipe tells its size there.
+        let is_about_a_pipe = |line: &str| line.ends_with('B') && !line.starts_with("warning");
+        assert!(complaint.lines().all(is_about_a_pipe), "{args}: {complaint}");
         output.stdout
     }
 
