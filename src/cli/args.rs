@@ -82,7 +82,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u8).range(1..))]
     pub step: Option<u8>,
     /// Open the X-ray with every setting as a slider
-    #[arg(long, help_heading = HOW, conflicts_with_all = WITHOUT_XRAY)]
+    #[arg(long, help_heading = HOW, conflicts_with_all = WITHOUT_XRAY, conflicts_with = "step")]
     pub knobs: bool,
     /// Delay the picture by this many milliseconds, for Bluetooth sound
     #[arg(long, value_name = "MS", help_heading = HOW, allow_negative_numbers = true)]

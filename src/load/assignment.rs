@@ -1,10 +1,11 @@
 //! What `--set` gives: a value for a layer's key, which takes the place of the show file's.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::document::TypedKey;
 use crate::names::{UnknownName, abridged};
-use crate::show::Show;
+use crate::show::{Part, Show};
 
 /// A setting or an option for the layers of a show, parsed from `NAME=VALUE` or `EFFECT.NAME=VALUE`.
 ///
@@ -15,6 +16,8 @@ pub struct Assignment {
     effect: Option<String>,
     name: String,
     value: String,
+    /// Whether the effect that plays alone has turned out not to know it, which leaves it to its logo and its scroller.
+    is_passed_on: bool,
 }
 
 /// An [`Assignment`] that the show cannot take.
@@ -36,7 +39,8 @@ impl FromStr for Assignment {
         if name.is_empty() || effect == Some("") {
             return Err(USAGE);
         }
-        Ok(Self { effect: effect.map(String::from), name: name.to_ascii_lowercase(), value: value.trim().into() })
+        let (effect, name) = (effect.map(String::from), name.to_ascii_lowercase());
+        Ok(Self { effect, name, value: value.trim().into(), is_passed_on: false })
     }
 }
 
@@ -52,7 +56,14 @@ impl Assignment {
     /// Whether it is meant for a layer of that effect. Unless it names one, it is for the effect that plays `alone`,
     /// or in a show for all.
     pub(super) fn is_for(&self, effect: &str, alone: Option<&str>) -> bool {
+        let alone = alone.filter(|_| !self.is_passed_on);
         self.effect.as_deref().or(alone).is_none_or(|meant| meant.eq_ignore_ascii_case(effect))
+    }
+
+    /// The same, but for all layers if it names no effect and those that it was laid over as `key` did not take it.
+    pub(super) fn passed_on(&self, key: &TypedKey) -> Self {
+        let is_left_over = self.effect.is_none() && !key.keys_of_its_layers().contains(&self.name());
+        Self { is_passed_on: self.is_passed_on || is_left_over, ..self.clone() }
     }
 
     pub(super) fn wrong(&self, cause: impl std::fmt::Display) -> WrongAssignment {
@@ -62,19 +73,25 @@ impl Assignment {
 
     /// Complains unless some layer of the finished show has taken it.
     pub(super) fn ensure_taken(&self, key: &TypedKey, show: &Show) -> Result<(), WrongAssignment> {
-        let mut effects: Vec<_> = show.parts().iter().flat_map(|part| &part.layers).map(|layer| layer.name()).collect();
-        effects.sort_unstable();
-        effects.dedup();
         let known = key.keys_of_its_layers();
         match &self.effect {
             _ if known.contains(&self.name()) => Ok(()),
-            Some(effect) if known.is_empty() => {
-                Err(self.wrong(UnknownName::among("layer of the effect", effect, effects)))
-            }
+            Some(effect) if known.is_empty() => Err(match show.part_named(effect) {
+                Ok(part) => {
+                    let (name, effects) = (part.name(), effects_of([part]).join(", "));
+                    self.wrong(format_args!("`{name}` is a part, not an effect; its effects are {effects}"))
+                }
+                Err(_) => self.wrong(UnknownName::among("layer of the effect", effect, effects_of(show.parts()))),
+            }),
             Some(_) => Err(self.wrong(UnknownName::among("setting", &self.name, known).listing_all())),
             None => Err(self.wrong(UnknownName::among("setting", &self.name, known))),
         }
     }
+}
+
+fn effects_of<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Vec<&'static str> {
+    let effects: BTreeSet<_> = parts.into_iter().flat_map(|part| &part.layers).map(|layer| layer.name()).collect();
+    effects.into_iter().collect()
 }
 
 #[cfg(test)]
@@ -83,7 +100,7 @@ mod tests {
 
     #[test]
     fn the_first_equals_sign_ends_the_name() {
-        let parts = |text: &str| text.parse().map(|Assignment { effect, name, value }| (effect, name, value));
+        let parts = |text: &str| text.parse().map(|Assignment { effect, name, value, .. }| (effect, name, value));
         assert_eq!(parts("Bend = 1.5"), Ok((None, "bend".into(), "1.5".into())));
         assert_eq!(parts("dycp.text=e=m.c2"), Ok((Some("dycp".into()), "text".into(), "e=m.c2".into())));
         assert!(["bend", "=1", "tunnel.=1", ".bend=1", ""].iter().all(|text| parts(text).is_err()));

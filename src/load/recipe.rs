@@ -121,8 +121,8 @@ impl Recipe {
     }
 
     /// The show, and the names of the other files in its folder that it names.
-    pub(super) fn read(&self, folder: &Folder, name: &Path, mut text: String) -> Result<(Show, BTreeSet<PathBuf>)> {
-        let label = folder.label(name);
+    pub(super) fn read(&self, folder: &Folder, name: &Path, file: String) -> Result<(Show, BTreeSet<PathBuf>)> {
+        let (label, mut text) = (folder.label(name), file.clone());
         if let Some(effect) = self.effect.as_deref().map(|name| toml::Value::from(name.to_ascii_lowercase())) {
             // This part plays if the file has none for the effect.
             text += &format!(
@@ -133,6 +133,10 @@ impl Recipe {
         let typed: Vec<_> = self.assignments.iter().map(TypedKey::new).collect();
         let mut materials = Materials::new(self, folder);
         let show = show_file::read(document.root()?, &typed, self.effect.as_deref(), &mut materials)?;
+        let assignments: Vec<_> = typed.iter().map(|key| key.assignment.passed_on(key)).collect();
+        if self.effect.is_some() && assignments != self.assignments {
+            return Self { assignments, ..self.clone() }.read(folder, name, file);
+        }
         typed.iter().try_for_each(|key| key.assignment.ensure_taken(key, &show))?;
         Ok((show, materials.names))
     }

@@ -75,6 +75,12 @@ impl Overrides {
         }
     }
 
+    /// Gives back all that count in a step, or with none in the show.
+    pub(crate) fn reset_all(&mut self, step: Option<usize>) {
+        let before = *self;
+        before.in_step(step).for_each(|held| self.reset(held));
+    }
+
     /// Turns those knobs of an effect that are held, and leaves the others as they are.
     pub(super) fn apply<S: Settings>(&self, effect: &str, step: Option<usize>, mut settings: S) -> S {
         for held in self.in_step(step).filter(|held| held.effect == effect) {

@@ -32,7 +32,7 @@ pub fn inspect(page: &mut Page, mut room: Rect, st: &AtariSt, subject: &Subject)
     }
     let (excerpt, has_map) = (subject.insight.excerpt, subject.exhibit.is_none() || subject.insight.excerpt.is_none());
     if let Some((shown, bank)) = excerpt.and_then(|shown| Some((shown, st.banks().get(shown.bank)?))) {
-        let note = format_args!("copying {} of {}, from row {} down", shown.frame + 1, bank.frames(), shown.top);
+        let note = format_args!("copying frame {}, from row {} down", shown.frame, shown.top);
         let height = room.size.y - LINE - 6 - if has_map { MAP_HEIGHT + 2 * LINE + 7 } else { 0 };
         let grid = page.section(&mut room, height, "Frames", note);
         frames(page, grid, bank, shown, subject.frame.row(subject.row).1);

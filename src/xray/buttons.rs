@@ -32,7 +32,7 @@ impl Button {
     /// Its key and the words after that.
     fn label(self) -> [&'static str; 2] {
         match self {
-            Self::Trick => ["T", "Trick off"],
+            Self::Trick => ["T", "Without trick"],
             Self::Knobs => ["K", "Knobs"],
             Self::SlowBeam => ["B", "Slow beam"],
             Self::NextStep => ["N", "Steps"],

@@ -10,6 +10,7 @@ use super::page::{MUTED, Page};
 use super::slider::{Row, Slider};
 use super::study::Study;
 use crate::machine::Breach;
+use crate::math::Fixed;
 use crate::monitor::{ACCENT, PAPER, Rect};
 
 const KEYS: [(&str, &str); 3] = [("↑ ↓", "Pick"), ("← →", "Turn"), ("Del", "Let go")];
@@ -38,7 +39,7 @@ fn explain(page: &mut Page, slider: &Slider, breach: Option<Breach>) {
         page.text(corner, ACCENT, slider.setting.line());
         let corner = page.text(second, MUTED, "or play with  ");
         page.text(corner, ACCENT, slider.setting.option());
-    } else if slider.is_wheel() {
+    } else if slider.knob.min == Fixed::int(i32::MIN) {
         page.text(second, MUTED, "It turns like a wheel: drag it as far as you like.");
     } else {
         page.text(second, MUTED, format_args!("It goes from {} to {}.", slider.knob.min, slider.knob.max));

@@ -93,13 +93,18 @@ fn in_one_line(text: &str) -> impl Display {
         Some((sentences, _)) => (sentences, "."),
         None => (line.trim_end_matches([' ', ',']), CUT),
     };
-    fmt::from_fn(move |f| write!(f, "{kept}{ending}"))
+    fmt::from_fn(move |f| write!(f, "{}{ending}", without_backticks(kept)))
 }
 
 fn capitalized(line: &str, is_first: bool) -> impl Display {
     let mut letters = line.chars();
     let first = letters.next().map_or(' ', |letter| if is_first { letter.to_ascii_uppercase() } else { letter });
-    fmt::from_fn(move |f| write!(f, "{first}{}", letters.as_str()))
+    fmt::from_fn(move |f| write!(f, "{first}{}", without_backticks(letters.as_str())))
+}
+
+/// A setting's meaning is its doc comment, which marks names as code.
+fn without_backticks(text: &str) -> impl Display {
+    fmt::from_fn(move |f| text.split('`').try_for_each(|piece| f.write_str(piece)))
 }
 
 fn lines_of(text: &str) -> impl Iterator<Item = &str> {
@@ -137,7 +142,7 @@ mod tests {
     #[test]
     fn a_long_meaning_is_cut_after_a_sentence_or_a_word() {
         let long = "and so on, ".repeat(20);
-        assert_eq!(in_one_line("One. Two.").to_string(), "One. Two.");
+        assert_eq!(in_one_line("One. `Two`.").to_string(), "One. Two.");
         assert_eq!(in_one_line(&format!("One. Two. Three {long}")).to_string(), "One. Two.");
         let cut = in_one_line(&long).to_string();
         assert!(long.starts_with(cut.strip_suffix("...").unwrap()) && width(&cut) <= WORDS.size.x, "{cut}");

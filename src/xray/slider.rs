@@ -72,10 +72,6 @@ impl Slider {
         Self { left: None, ..self }
     }
 
-    pub fn is_wheel(&self) -> bool {
-        self.left.is_none()
-    }
-
     /// Its value after a drag from one share of its length to another.
     pub fn dragged(&self, from: Fixed, to: Fixed) -> Override {
         self.at(self.left.map_or(self.setting.value + self.span * (to - from), |left| left + self.span * to), 1)
@@ -93,9 +89,10 @@ impl Slider {
     /// a show file makes of the printed one.
     fn at(&self, wanted: Fixed, stride: i32) -> Override {
         let nearest = |dividend: i128, divisor: i128| (2 * dividend + divisor).div_euclid(2 * divisor);
-        let (stride, in_one) = (i128::from(stride) << Fixed::FRACTION_BITS, i128::from(self.notches_in_one()));
-        let strides = nearest(i128::from(wanted.to_bits()) * in_one, stride);
-        let value = Fixed::quotient(nearest(strides * stride, in_one), 1);
+        // In wide integers, so that a tenth is rounded once and not once for each notch.
+        let (stride_bits, in_one) = (i128::from(Fixed::int(stride).to_bits()), i128::from(self.notches_in_one()));
+        let strides = nearest(i128::from(wanted.to_bits()) * in_one, stride_bits);
+        let value = Fixed::quotient(nearest(strides * stride_bits, in_one), 1);
         let value = match self.left.map(|left| [left, left + self.span]) {
             Some([left, right]) => value.clamp(left.min(right), left.max(right)),
             None => value,

@@ -109,6 +109,11 @@ impl Touch<'_> {
         spot.pixel == wanted
     }
 
+    /// Moves the beam to the top row.
+    pub fn raise_beam(&mut self) {
+        self.move_beam(i32::MIN);
+    }
+
     /// Stays with the layer that is open, whatever other layers and screens come into view.
     pub fn keep_layer(&mut self) {
         self.change(|study| Probe {

@@ -54,7 +54,7 @@ fn it_draws_what_the_same_key_draws_in_a_show_file() {
 }
 
 #[test]
-fn a_bare_name_reaches_all_layers_of_a_show_but_only_the_effect_that_plays_alone() {
+fn a_bare_name_reaches_all_layers_of_a_show_but_first_the_effect_that_plays_alone() {
     let folder = folder_with_show();
     write_show(&folder, &["effect = 'sky'", "effect = 'chessboard'"]);
     let [all, both, one] = [&["light=0.5"][..], &["sky.light=0.5", "chessboard.light=0.5"], &["sky.light=0.5"]]
@@ -63,6 +63,10 @@ fn a_bare_name_reaches_all_layers_of_a_show_but_only_the_effect_that_plays_alone
     let [bare, floor, logo] = ["light=0.5", "chessboard.light=0.5", "logo.light=0.5"]
         .map(|assignment| frame(&folder, "--effect chessboard --title Hi", &[assignment]));
     assert!(bare == floor && bare != logo);
+    // The stars have no palettes, so these can only be meant for the title.
+    let [bare, logo] = ["palettes=#9146ff #ffffff", "logo.palettes=#9146ff #ffffff"]
+        .map(|assignment| frame(&folder, "--effect starfield --title Hi", &[assignment]));
+    assert!(bare == logo);
 }
 
 #[test]
@@ -75,6 +79,7 @@ fn a_wrong_name_or_value_is_a_wrong_call() {
         ("--effect tunnel --set travel=1", "no setting `travel`"),
         ("--effect tunnel --set effect=sky", "no setting `effect`"),
         ("--set tub.bend=1", "did you mean `tube`?"),
+        ("--set tunnel.glow=2", "its effects are tube"),
         ("--set tube.bent=1", "did you mean `bend`?"),
         ("--effect chessboard --set bend=3", "from -2 to 2"),
         ("--effect chessboard --set bend=nan", "from -2 to 2"),

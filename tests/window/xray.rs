@@ -14,7 +14,7 @@ const PAGE_WIDTH: u32 = 640;
 const BODY: [u32; 4] = [0, 18, 640, 340];
 const STAGE: [u32; 4] = [0, 0, 350, 210];
 /// The middle of the first step's button.
-const FIRST_STEP: (u32, u32) = (245, 347);
+const FIRST_STEP: (u32, u32) = (263, 347);
 /// A place on the panel where nothing lights up.
 const PANEL: (u32, u32) = (500, 330);
 const FLOOR: [&str; 3] = ["--mute", "--effect", "chessboard"];

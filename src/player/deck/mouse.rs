@@ -29,7 +29,7 @@ impl Deck {
         // A window that opens under a resting mouse is told of it too.
         let has_moved = std::mem::replace(&mut self.pointer, pointer).is_some_and(|last| Some(last) != pointer);
         self.drawn = None;
-        if let (None, None, Some(probe)) = (pointer, &self.drag, &mut self.view.xray) {
+        if let Some(probe) = self.view.xray.as_mut().filter(|_| pointer.is_none() && self.drag.is_none()) {
             probe.pointer = None;
         }
         let Some(pointer) = pointer.filter(|_| has_moved || self.drag.is_some()) else { return };

@@ -7,7 +7,6 @@ use super::Deck;
 use crate::effect::Trick;
 use crate::player::keys::Direction;
 use crate::render::Probe;
-use crate::show::Overrides;
 use crate::xray::{Button, Touch};
 
 /// What the slow beam takes over a line, which is 625 times as long as a PAL beam.
@@ -27,7 +26,7 @@ impl SlowBeam {
     }
 
     pub fn stop_or_start(&mut self, now: Instant) {
-        self.since = self.since.xor(Some(now));
+        self.since = if self.is_running() { None } else { Some(now) };
     }
 }
 
@@ -66,7 +65,9 @@ impl Deck {
                 probe.step = None;
             }
             Button::Knobs => {
-                self.open_xray().shows_knobs ^= true;
+                // In a step, most knobs would do nothing.
+                let probe = self.open_xray();
+                (probe.shows_knobs, probe.step) = (!probe.shows_knobs, None);
                 self.touch().keep_layer();
             }
             Button::SlowBeam if self.slow_beam.is_some() => self.end_slow_beam(),
@@ -76,7 +77,10 @@ impl Deck {
                 let is_open = self.touch().step() == Some(step);
                 self.open_step((!is_open).then_some(step));
             }
-            Button::Reset => self.view.overrides = Overrides::NONE,
+            Button::Reset => {
+                let step = self.touch().step();
+                self.view.overrides.reset_all(step);
+            }
             Button::WriteLines => self.write_lines(now),
         }
     }
@@ -109,9 +113,8 @@ impl Deck {
 
     /// Each line is one for a show file, with the same for the command line as its comment.
     fn write_lines(&mut self, now: Instant) {
-        let step = self.touch().step();
         let lines: String =
-            self.view.overrides.in_step(step).map(|held| format!("{}  # {}\n", held.line(), held.option())).collect();
+            self.view.overrides.in_step(None).map(|held| format!("{}  # {}\n", held.line(), held.option())).collect();
         // With standard output closed, the window still shows them.
         std::io::stdout().write_all(lines.as_bytes()).ok();
         self.overlay.say(if lines.is_empty() { "No knob is turned" } else { &lines }, now);
@@ -122,7 +125,7 @@ impl Deck {
         self.slow_beam = Some(SlowBeam { was_paused: self.transport.is_paused(), since: Some(now) });
         self.steer(|transport| transport.set_paused(true));
         self.open_xray().is_painting = true;
-        self.touch().move_beam(i32::MIN);
+        self.touch().raise_beam();
     }
 
     fn end_slow_beam(&mut self) {
@@ -139,7 +142,7 @@ impl Deck {
         let lines = (instant.saturating_duration_since(*since).as_nanos() / SLOW_LINE.as_nanos()) as u32;
         *since += SLOW_LINE * lines;
         if !self.touch().move_beam(lines.cast_signed()) {
-            self.touch().move_beam(i32::MIN);
+            self.touch().raise_beam();
             self.transport.seek_frame(Direction::Forward);
         }
     }

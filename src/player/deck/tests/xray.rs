@@ -103,6 +103,17 @@ fn a_knob_that_is_turned_in_a_step_holds_there_alone() {
 }
 
 #[test]
+fn the_knobs_close_a_step_and_a_steps_reset_spares_them() {
+    let (mut rig, turn) = (Rig::floor(), Control::LeftRight(Forward));
+    for control in [KNOBS, turn, NEXT_STEP, turn, Control::Push(Button::Reset)] {
+        rig.act(control);
+    }
+    assert_eq!(rig.turned(), [""; 0]);
+    rig.act(KNOBS);
+    assert_eq!((rig.deck.touch().step(), rig.turned().len()), (None, 1));
+}
+
+#[test]
 fn the_wheel_turns_the_slider_under_the_mouse_and_elsewhere_moves_the_beam() {
     let mut rig = Rig::floor();
     rig.act(Control::Xray);
