@@ -28,6 +28,17 @@ pub struct WrongAssignment {
     cause: String,
 }
 
+impl WrongAssignment {
+    /// A bare name reaches layers all over a show, so if an error is about one, this adds which `effect` objects.
+    pub(super) fn blame(effect: &str, mut error: anyhow::Error) -> anyhow::Error {
+        let is_bare = |wrong: &&mut Self| !wrong.label.split('=').next().is_some_and(|key| key.contains('.'));
+        if let Some(wrong) = error.downcast_mut::<Self>().filter(is_bare) {
+            wrong.cause += &format!(" (in a `{effect}` layer; EFFECT.NAME=VALUE reaches only one effect)");
+        }
+        error
+    }
+}
+
 impl FromStr for Assignment {
     type Err = &'static str;
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail};
 
+use super::assignment::WrongAssignment;
 use super::catalog::Entry;
 use super::document::{Document, Table, TypedKey, Value};
 use super::materials::Materials;
@@ -142,7 +143,8 @@ impl<'a> Sketch<'a> {
             if !materials.recipe.catalog.is_own(name) {
                 looks::apply(name, &mut layer)?;
             }
-            let effect = build(entry, &mut layer, &mut bars, materials)?;
+            let effect =
+                build(entry, &mut layer, &mut bars, materials).map_err(|error| WrongAssignment::blame(name, error))?;
             let is_smearable = std::mem::take(&mut materials.gave_smearable);
             // A hold-and-modify picture that turns out to lie under this layer is fitted again, in plain colors.
             let covered: Vec<_> =
@@ -186,7 +188,8 @@ impl<'a> Sketch<'a> {
             for table in [layer.take_base().as_mut(), for_all.as_mut()].into_iter().flatten() {
                 tracks.0.extend(reader.tracks(table, effect.knobs())?.0);
             }
-            tracks.0.extend(reader.finish(layer, effect.knobs())?.0);
+            let own = reader.finish(layer, effect.knobs()).map_err(|error| WrongAssignment::blame(name, error))?;
+            tracks.0.extend(own.0);
             layers.push(Layer { name, bars, tracks, effect, retimed: Vec::new() });
         }
         for_all.map(Table::finish).transpose()?;

@@ -80,6 +80,7 @@ fn a_wrong_name_or_value_is_a_wrong_call() {
         ("--effect tunnel --set effect=sky", "no setting `effect`"),
         ("--set tub.bend=1", "did you mean `tube`?"),
         ("--set tunnel.glow=2", "its effects are tube"),
+        ("--part tunnel --set glow=3", "from 0 to 1 (in a `dycp` layer"),
         ("--set tube.bent=1", "did you mean `bend`?"),
         ("--effect chessboard --set bend=3", "from -2 to 2"),
         ("--effect chessboard --set bend=nan", "from -2 to 2"),

@@ -22,22 +22,27 @@ fn millis(range: Range<i64>) -> Range<Time> {
     Time::from_millis(range.start)..Time::from_millis(range.end)
 }
 
-/// How much the picture changes from each of these instants to the next.
-fn changes(show: &Show, times: impl Iterator<Item = Time>) -> Vec<u64> {
+/// How much the picture changes from each of these instants to the one that is so many places later.
+fn changes(show: &Show, times: impl Iterator<Item = Time>, places: usize) -> Vec<u64> {
     let mut renderer = Renderer::default();
     let frames: Vec<_> = times.map(|time| render(&mut renderer, show, time, SIZE)).collect();
-    let change = |pair: &[Vec<Rgba>]| {
-        let [before, after] = [0, 1].map(|frame| pair[frame].iter().flat_map(|pixel| pixel.0));
+    let change = |run: &[Vec<Rgba>]| {
+        let [before, after] = [0, places].map(|frame| run[frame].iter().flat_map(|pixel| pixel.0));
         before.zip(after).map(|(before, after)| u64::from(before.abs_diff(after))).sum()
     };
-    frames.windows(2).map(change).collect()
+    frames.windows(places + 1).map(change).collect()
 }
 
-/// How much the picture changes at a loop's seam, and the most that it does in any step near there.
+/// How much the picture changes at a loop's seam, and the most that it does in a frame's time on either side. An effect
+/// that moves in coarse steps changes more or less by how the frames fall, so they are tried at several offsets.
 fn steps(show: &Show, lap: &Range<Time>) -> (u64, u64) {
-    let times = (-NEIGHBORS..NEIGHBORS).map(|frame| if frame < 0 { lap.end } else { lap.start } + FRAME * frame);
-    let mut changes = changes(show, times);
-    (changes.remove(NEIGHBORS as usize - 1), changes.into_iter().max().unwrap())
+    const OFFSETS: i64 = 4;
+    let side = |start: Time| {
+        let times = (0..NEIGHBORS * OFFSETS).map(|place| start + Time::of_frame(place, 25 * OFFSETS as u32));
+        changes(show, times, OFFSETS as usize)
+    };
+    let most = [lap.start, lap.end - FRAME * NEIGHBORS].into_iter().flat_map(side).max().unwrap();
+    (changes(show, [lap.end - FRAME, lap.start].into_iter(), 1)[0], most)
 }
 
 fn assert_seamless(show: &Show, lap: &Range<Time>, name: &str) {
@@ -102,7 +107,7 @@ fn any_stretch_of_the_show_loops() {
     for lap in [parts, across_parts.to_vec()].concat() {
         let mut show = built_in(Source::Main);
         // A part may begin with a flash or a cut of its own.
-        let own = changes(&show, [lap.start - FRAME, lap.start].into_iter())[0];
+        let own = changes(&show, [lap.start - FRAME, lap.start].into_iter(), 1)[0];
         looping::close(&mut show, lap.clone());
         let (seam, most) = steps(&show, &lap);
         assert!(seam <= own + most, "{}: {seam}, {own}, {most}", show.part_at(lap.start).name());
