@@ -45,7 +45,7 @@ const DITHER_LEVELS: u16 = 64;
 
 /// The way to the lamp: to the right, down and toward us, with a length of [`UNIT`].
 const LAMP: [i32; 3] = [-118, -154, 166];
-/// Where on the disc the lamp is mirrored.
+/// Where on the disc the lamp is mirrored. It lies a little further out than in a true mirror, which looks rounder.
 const HIGHLIGHT: [i32; 2] = [-84, -104];
 /// [`from_highlight`] counts this many square units as 1, so that it fits 16 bits across the whole disc.
 const HIGHLIGHT_GRAIN: i32 = 32;
@@ -121,6 +121,7 @@ impl Point {
 
     /// Its place in a red check and the white one after it, from 0 to 255.
     pub const fn phase(self) -> u8 {
+        // A check is two cells across, and each next one starts with the other color.
         self.along ^ (self.across & 2) << CELL.ilog2()
     }
 
@@ -273,7 +274,8 @@ mod tests {
     fn it_is_a_disc_with_six_checks_from_rim_to_rim() {
         let rows = checks(centered());
         let area = rows.iter().flatten().flatten().count();
-        assert!(area.abs_diff(355 * 90 * 90 / 113) < 40, "{area}");
+        let [pi_times, pi_over] = [355, 113];
+        assert!(area.abs_diff(pi_times * 90 * 90 / pi_over) < 40, "{area}");
         let column: Vec<_> = rows.iter().filter_map(|row| row[110]).collect();
         assert_eq!(column.chunk_by(|above, below| above == below).count(), 6);
     }

@@ -116,6 +116,7 @@ struct Strip {
 impl Dycp {
     /// Scrolls a text over raster bars in these ramps, each from dark to light.
     pub fn new(font: &Font, text: &str, ramps: Palettes<VicColor>) -> Self {
+        // A letter that is partly in view makes one more than there are columns.
         let text_bytes = ribbon::text_bytes(font, text, COLUMNS + 1);
         Self { ribbon: Ribbon::new(font, text, vic20::WIDTH as i32), text_bytes, ramps, helix: None }
     }
@@ -294,7 +295,8 @@ impl Effect for Dycp {
             Some(helix) => helix.draw(settings, self.ramps.cyclic(settings.palette), trick, vic),
             None => Original { ribbon: &self.ribbon, ramps: &self.ramps, paper: [0; _] }.draw(settings, trick, vic),
         }
-        vic.memory.set_aside("tables", self.ramps.color_count().div_ceil(2));
+        const COLORS_PER_BYTE: usize = 2;
+        vic.memory.set_aside("tables", self.ramps.color_count().div_ceil(COLORS_PER_BYTE));
         vic.memory.set_aside_text(self.text_bytes);
     }
 

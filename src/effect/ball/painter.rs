@@ -18,7 +18,7 @@ const GRID: usize = 256;
 const MIDDLE: u8 = (GRID / 2) as u8;
 /// Places on the grid have this many fraction bits.
 const BITS: u32 = 16;
-/// The pixels that are traced together.
+/// The pixels that are traced together: a few vectors, so that their steps can overlap.
 const RUN: usize = 4 * MOST_BYTES;
 
 /// The grid's points, row after row, with a table for each of their fields and a spare vector after it.
@@ -228,7 +228,8 @@ fn gather<S: Simd>(simd: S, table: &[u8; GRID * GRID + MOST_BYTES], columns: S::
     simd::load(simd, &found, 0)
 }
 
-/// Kept apart, because plain loads are faster than what the compiler makes of this with vector instructions.
+/// Kept apart, because plain loads are faster than what the compiler makes of this with vector instructions. Taking
+/// eight at a time only unrolls the loop.
 #[inline(never)]
 fn one_by_one(table: &[u8; GRID * GRID + MOST_BYTES], places: &[[u8; 2]], found: &mut [u8]) {
     for (found, places) in found.as_chunks_mut::<8>().0.iter_mut().zip(places.as_chunks::<8>().0) {

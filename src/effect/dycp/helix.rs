@@ -24,6 +24,7 @@ const PAIRS: usize = COLUMNS * CELL_PAIRS;
 const PAIR_PIXELS: usize = CELL_WIDTH / CELL_PAIRS;
 const CELL_LINES: usize = 16;
 const ROWS: usize = vic20::LINES.div_ceil(CELL_LINES);
+/// The matrix lies in the lowest kilobyte, after the stack, which leaves all of the other four to the characters.
 const LAYOUT: Layout = Layout { rows: ROWS, cell_height: CELL_LINES, matrix: Address::cpu(0x0200), ..super::LAYOUT };
 
 /// The character set: a blank, a rung, and then those that cells take as they need them.
@@ -51,7 +52,8 @@ const TURNS_PER_WAVE: i32 = 2;
 /// From one letter to the next. A line that would not fit loses this column of each glyph, from its right stroke.
 const LETTER_PAIRS: usize = 8;
 const SPARE_GLYPH_COLUMN: usize = 5;
-/// The letters of a line, in our font and in a user's, which has no column to spare.
+/// The letters of a line, in our font and in a user's, which has no column to spare and so has to stay short of the
+/// whole width.
 const LONGEST_LINE: usize = PAIRS / (LETTER_PAIRS - 1);
 const LONGEST_USERS_LINE: usize = (PAIRS - 1) / LETTER_PAIRS;
 /// Each line of our glyphs is shown four times, as a pair is over three times as wide as a line is tall.
@@ -65,6 +67,7 @@ const WAVE_LINES: i32 = 10;
 /// That wave is as long as the screen, and turns this often while the helix turns once.
 const WAVE_TURNS_PER_HELIX_TURN: i32 = 2;
 
+/// Four cells and one pair, so that it has a middle column. That looks as wide as its lines are tall.
 const BALL_PAIRS: usize = 4 * CELL_PAIRS + 1;
 const BALL_LINES: usize = 56;
 
@@ -151,6 +154,7 @@ impl Helix {
         let Some(line) = line_at(number) else { return };
         let is_narrow = width(line) >= PAIRS;
         let spared = usize::from(is_narrow);
+        // The line is centered, and an odd pair that is left over goes before it.
         let mut next = (PAIRS + 1 + line.len() * spared - width(line)) / 2;
         for glyph in line {
             let (left, pitch) = (next, glyph.width() - spared);

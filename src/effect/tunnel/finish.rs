@@ -16,7 +16,8 @@ const LIP: Short<PHASE> = Short::ratio(3, 2 * X_UNIT as i64);
 
 /// An arm's shadow reaches this many sectors from its edge.
 const SHADOW_SECTORS: Fixed = Fixed::int(2);
-/// The share of the wall's light that it takes at that edge. Any value near three quarters leaves the tiles visible.
+/// The share of the wall's light that it takes at that edge. It is about three quarters, which leaves the tiles
+/// visible. The exact figure has no meaning, but saved shows look as they do by it.
 const SHADOW_STRENGTH: Short<UNIT> = Short::ratio(375, 512);
 
 /// An arm is this many sectors wide. At one edge it has this level, and it gains that many on the way to the other.

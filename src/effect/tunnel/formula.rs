@@ -73,6 +73,7 @@ impl Reading<'_> {
         let (spin, per_radian) = (self.pixel.settings.spin, self.pixel.sectors.in_a_radian());
         let sector = unwrapped(self.sector, per_radian * radians - spin);
         let is_cordas = self.pixel.sectors == AngleUnit::per_radian(SECTORS_PER_RADIAN);
+        // A seamless tunnel has 32 sectors to 2 pi.
         let rule = if is_cordas { "5.12 × atan2(x, y) - spin" } else { "5.09 × atan2(x, y) - spin" };
         formula.add("sector", rule, format_args!("{per_radian:.2} × {radians:.3} - {spin:.2} = {sector:.2}"));
         sector

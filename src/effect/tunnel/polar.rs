@@ -1,8 +1,8 @@
 //! From (x, y) to angle, radius and 1/radius in 16-bit lanes, with no division, root or large table.
 //!
-//! Each point is scaled until its length is a constant, 0.9. What it was scaled by then gives 1/radius, and its shorter
-//! coordinate gives the sine of its angle. The steps are separate so that a caller can run each over many points: one
-//! long chain of multiplications would wait on itself.
+//! Each point is scaled until its length is a constant: 0.9, which leaves room below 1 for a first guess that is too
+//! long. What it was scaled by then gives 1/radius, and its shorter coordinate gives the sine of its angle. The steps are
+//! separate so that a caller can run each over many points: one long chain of multiplications would wait on itself.
 
 use fearless_simd::Simd;
 
@@ -148,14 +148,14 @@ pub struct AngleUnit {
 }
 
 impl AngleUnit {
-    /// The unit of which a radian has that many, below 8.
+    /// The unit of which a radian has that many: below 8, since half of them have to fit a lane that ends at 4.
     pub fn per_radian(units: Fixed) -> Self {
         let quarter_turn = Short::nearest(units * HALF_PI);
         let half_turn = Short::nearest(quarter_turn.to_fixed() * 2);
         Self { half_radian: Short::nearest(units / 2), quarter_turn, half_turn }
     }
 
-    /// The unit of which a turn has that many, up to 50.
+    /// The unit of which a turn has that many: up to 50, which is 8 to a radian.
     pub fn per_turn(units: i32) -> Self {
         Self::per_radian(Fixed::int(units) / (HALF_PI * 4))
     }
@@ -175,11 +175,14 @@ mod tests {
     use super::*;
     use crate::math::lanes::Operand;
 
+    /// The bits of the largest x and y, whose length is about the 3.69 that [`Points`] allows.
+    const FARTHEST: [i16; 2] = [23_200, 19_000];
+
     proptest! {
         #![proptest_config(crate::tests::seeded(256))]
 
         #[test]
-        fn agrees_with_floats_near_and_far(x in -23_200_i16..23_200, y in -19_000_i16..19_000, nearer in 0..8_u32) {
+        fn agrees_with_floats_near_and_far(x in -FARTHEST[0]..FARTHEST[0], y in -FARTHEST[1]..FARTHEST[1], nearer in 0..8_u32) {
             let (x, y): (i16, i16) = (x >> nearer, y >> nearer);
             prop_assume!(x.abs().max(y.abs()) >= NEAREST.to_bits());
             let [radius, quotient, angle] = dispatch!(crate::math::simd::level(), simd => {

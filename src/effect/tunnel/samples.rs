@@ -23,7 +23,7 @@ pub const PADDED_ROW: usize = WIDTH.next_multiple_of(MOST_LANES);
 pub const THRESHOLD: u32 = 6;
 
 const WIDTH: usize = Tic80::WIDTH;
-/// In a [`Spread`], a pixel that no sample lands on.
+/// In a [`Spread`], a pixel that no sample lands on. A byte shuffle gives 0 for an index with this bit.
 const SKIPPED: u8 = 0x80;
 
 /// The vectors in a row of samples.
