@@ -77,7 +77,7 @@ impl fmt::Display for UnknownName {
         let is_far = is_misspelled && 2 * slips > name.chars().count().max(nearest.chars().count());
         let can_list = self.known.len() <= self.longest_list;
         if is_far && can_list {
-            return write!(f, "; the choices are {}", self.known.join(", "));
+            return write!(f, "; the choices are {}.", self.known.join(", "));
         }
         write!(f, "; did you mean `{nearest}`?")?;
         if can_list && self.known.len() > 1 {
@@ -119,6 +119,6 @@ mod tests {
             "there is no part `Tunle`; did you mean `tunnel`? The choices are chessboard, dycp, tunnel."
         );
         assert!(message("chess").contains("did you mean `chessboard`?"));
-        assert_eq!(message("stars"), "there is no part `stars`; the choices are chessboard, dycp, tunnel");
+        assert_eq!(message("stars"), "there is no part `stars`; the choices are chessboard, dycp, tunnel.");
     }
 }
