@@ -124,7 +124,9 @@ impl Starfield {
         let dimmest = settings.flare.floor() as usize;
         let mut inks = amiga.inks(0..bottom);
         let registers = std::array::from_fn(|level| inks.steady(STAR_COLORS[level.max(dimmest)]));
-        let mut plotter = Plotter { amiga, registers, center: IVec2::new(WIDTH / 2, settings.y.round()), bottom };
+        let lumas = STAR_COLORS.map(|color| color.rgb().luma());
+        let mut plotter =
+            Plotter { amiga, registers, lumas, center: IVec2::new(WIDTH / 2, settings.y.round()), bottom };
 
         const SINE_BITS: u32 = 14;
         let roll = Angle::from_turns(settings.roll);
@@ -135,11 +137,9 @@ impl Starfield {
             let z = if cues.own_depths { star.z } else { Depths::OURS.range - 1 };
             let star = (roll.rotate(star.truncate()) >> SINE_BITS).extend(z);
             let seen = Depths::OURS.sight(star, travel, y_scale);
-            let (head, tail) = if cues.divides {
-                (seen.offset, Depths::OURS.project(star.with_z(seen.z + streak), y_scale))
-            } else {
-                (star.truncate() / Self::FLAT_SCALE, star.truncate() / Self::FLAT_SCALE)
-            };
+            let head = if cues.divides { seen.offset } else { star.truncate() / Self::FLAT_SCALE };
+            let has_trail = cues.divides && streak > 0;
+            let tail = if has_trail { Depths::OURS.project(star.with_z(seen.z + streak), y_scale) } else { head };
             let level = if cues.brightens { seen.brightness as usize - 1 + dimmest } else { LARGE_LEVEL };
             plotter.draw_star(head, tail, level.min(NEAREST_LEVEL));
         }
@@ -207,6 +207,7 @@ impl Effect for Starfield {
 struct Plotter<'a> {
     amiga: &'a mut Amiga,
     registers: [ColorRegister; STAR_COLORS.len()],
+    lumas: [u8; STAR_COLORS.len()],
     center: IVec2,
     bottom: usize,
 }
@@ -219,7 +220,7 @@ impl Plotter<'_> {
         }
         let steps = (head - tail).abs().max_element();
         const FRACTION_BITS: u32 = 16;
-        let stride = ((head - tail) << FRACTION_BITS) / steps.max(1);
+        let stride = if steps == 0 { IVec2::ZERO } else { ((head - tail) << FRACTION_BITS) / steps };
         for step in 0..steps {
             // The trail brightens toward the star.
             self.plot(
@@ -236,7 +237,7 @@ impl Plotter<'_> {
     fn plot(&mut self, at: IVec2, level: usize) {
         let Some(row) = usize::try_from(at.y).ok().filter(|&row| row < self.bottom) else { return };
         // A star darker than the sky behind it would be a speck of dirt.
-        if STAR_COLORS[level].rgb().luma() > self.amiga.background(row).rgb().luma() {
+        if self.lumas[level] > self.amiga.background(row).rgb().luma() {
             let x = if self.amiga.mode(row).resolution == Resolution::Hires { at.x } else { at.x >> 1 };
             self.amiga.plot(x, row, self.registers[level]);
         }
