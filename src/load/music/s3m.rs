@@ -2,8 +2,9 @@
 //! xmrs leaves those out. The rules are the ones that OpenMPT follows.
 
 use xmrs::prelude::{Module, Panning, Volume};
+use xmrs::tracker::import::s3m::s3m_module::S3mModule;
 
-use super::trackers::word;
+use super::trackers::{tune_by_rates, word};
 
 /// Places in the header.
 const ORDER_COUNT: usize = 0x20;
@@ -27,12 +28,16 @@ const HAS_PAN: u8 = 0x20;
 /// Master volumes, of 128.
 const USUAL_VOLUME: i32 = 48;
 const LEAST_VOLUME: i32 = 16;
+/// The rate at which xmrs plays middle C on a sample that is not tuned.
+const UNTUNED_RATE: f64 = 8372.0;
 
 pub fn load(bytes: &mut [u8]) -> Option<Module> {
     if word(bytes, TRACKER)? < VERSION_3_20 && *bytes.get(GLOBAL_VOLUME)? == 0 {
         bytes[GLOBAL_VOLUME] = FULL_GLOBAL_VOLUME;
     }
-    let mut module = Module::load_s3m(bytes).ok()?;
+    let file = S3mModule::load(bytes).ok()?;
+    let mut module = file.to_module();
+    tune_by_rates(&mut module, &file, UNTUNED_RATE, |instrument, _| instrument);
     let is_stereo = bytes.get(MASTER_VOLUME)? & STEREO != 0;
     let samples_at = ORDERS + word(bytes, ORDER_COUNT)?;
     let patterns_at = samples_at + 2 * word(bytes, SAMPLE_COUNT)?;

@@ -84,21 +84,31 @@ pub fn impulse_tracker(bytes: &[u8]) -> Result<Module> {
     let file = ItModule::load(bytes).ok().with_context(|| unreadable("IT"))?;
     ensure!(unroll::is_within_limit(&file, unroll::SBX), TOO_MANY_ROWS);
     let (mut module, has_instruments) = (file.to_module(), bytes[FLAGS] & HAS_INSTRUMENTS != 0);
-    // xmrs plays samples of low rates up to half a semitone flat.
-    for (number, instrument) in module.instrument.iter_mut().enumerate() {
-        for (slot, sample) in samples(instrument) {
-            let rate = file.raw_sample(if has_instruments { slot } else { number }).and_then(|raw| raw.sample_rate);
-            if let Some(rate) = rate.filter(|&rate| rate > 0) {
-                tune(sample, ((f64::from(rate) / IT_RATE).log2() * f64::from(12 * SEMITONE)).round() as i32);
-            }
-        }
-    }
+    tune_by_rates(&mut module, &file, IT_RATE, |instrument, slot| if has_instruments { slot } else { instrument });
     let tracker = file.raw_tracker();
     if MODPLUG.contains(&tracker.version.zip(tracker.compatible_with).unwrap_or_default()) && bytes[STOPWATCH] == [0; 4]
     {
         module.mix_volume = as_in_modplug(bytes[MIX_VOLUME].min(128).into(), &module);
     }
     Ok(module)
+}
+
+/// Tunes each sample anew by its rate in the `file`, since xmrs is off by up to half a semitone. It plays middle C at the
+/// `untuned` rate. `sample_of` gives the file's number for a sample from its instrument and its slot in that.
+pub fn tune_by_rates(
+    module: &mut Module,
+    file: &impl RawModule,
+    untuned: f64,
+    sample_of: impl Fn(usize, usize) -> usize,
+) {
+    for (number, instrument) in module.instrument.iter_mut().enumerate() {
+        for (slot, sample) in samples(instrument) {
+            let rate = file.raw_sample(sample_of(number, slot)).and_then(|raw| raw.sample_rate);
+            if let Some(rate) = rate.filter(|&rate| rate > 0) {
+                tune(sample, ((f64::from(rate) / untuned).log2() * f64::from(12 * SEMITONE)).round() as i32);
+            }
+        }
+    }
 }
 
 /// ModPlug is quieter than other trackers at the same `volume`, of 128, and more so with each pair of channels.

@@ -117,13 +117,17 @@ fn a_module_from_modplug_is_as_quiet_as_libopenmpt_has_it() {
 }
 
 #[test]
-fn an_it_sample_of_any_rate_is_in_tune() {
-    let rate_at = 0x3c + memchr::memmem::find(&fs::read(file("tone.it")).unwrap(), b"IMPS").unwrap();
-    for rate in [6717_u32, 8363, 8500, 8600, 8860, 11_500, 16_500, 22_050, 44_100] {
-        let spectrum = Spectrum::of(&tone_of(&patched("tone.it", &[(rate_at, &rate.to_le_bytes())])), RATE);
+fn a_sample_of_any_rate_is_in_tune() {
+    let its_rate_at = 0x3c + memchr::memmem::find(&fs::read(file("tone.it")).unwrap(), b"IMPS").unwrap();
+    let it = [6717_u32, 8363, 8500, 8600, 8860, 11_500, 16_500, 22_050, 44_100]
+        .map(|rate| ("tone.it", its_rate_at, rate, 2.0));
+    // An S3M plays at whole periods, which at these rates are several cents apart.
+    let s3m = [16_000, 22_050, 32_000].map(|rate| ("tone.s3m", 0x90, rate, 4.0));
+    for (name, rate_at, rate, most) in it.into_iter().chain(s3m) {
+        let spectrum = Spectrum::of(&tone_of(&patched(name, &[(rate_at, &rate.to_le_bytes())])), RATE);
         // Its wave is 32 samples long.
         let cents = spectrum.cents_from(f64::from(rate) / 32.0);
-        assert!(cents.abs() < 2.0, "{rate}: {cents} cents");
+        assert!(cents.abs() < most, "{name} at {rate}: {cents} cents");
     }
 }
 
