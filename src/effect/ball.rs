@@ -41,7 +41,7 @@ pub(super) const SHADOW_SHIFT_PARTS: i32 = 5;
 const SQUASH_WIDENING: [i32; 2] = [2, 3];
 
 /// The thresholds of ordered dithering, and so the levels from one shade to the next.
-const DITHER_LEVELS: u16 = 64;
+pub(crate) const DITHER_LEVELS: u16 = 64;
 
 /// The way to the lamp: to the right, down and toward us, with a length of [`UNIT`].
 const LAMP: [i32; 3] = [-118, -154, 166];

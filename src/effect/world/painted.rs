@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::skyline::{Pattern, Skyline};
 use super::{CREDIT, FloorRow, Settings, Window};
-use crate::effect::ball::SHADES;
+use crate::effect::ball::{DITHER_LEVELS, SHADES, calmed};
 use crate::effect::{Effect, Lesson, Trick};
 use crate::machine::{AtariSt, Machine, Pico8, Tic80};
 use crate::math::{Fixed, Time, bayer};
@@ -21,8 +21,6 @@ const HORIZON_INK: u8 = 4;
 const DARK_SQUARE: u8 = 6;
 /// The rest is the ball.
 const FIRST_BALL_INK: u8 = 16 - 2 * SHADES;
-/// The steps of ordered dithering between two colors.
-const THRESHOLDS: u16 = 64;
 
 /// A machine whose screen is 16 colors, a pixel at a time.
 pub trait Paintable: Machine {
@@ -121,8 +119,8 @@ impl<M: Paintable + 'static> Effect for PaintedWorld<M> {
 /// Eight pixels of the sky's gradient, at a `place` from 0 at its top to 1 at the horizon. Only the middle half
 /// of each step is dithered, since a screen full of dots would look dirty.
 fn dithered_sky(place: Fixed, y: usize) -> Pattern {
-    let level = (place * i32::from(HORIZON_INK) * i32::from(THRESHOLDS)).floor() as u16;
-    std::array::from_fn(|x| ((level + THRESHOLDS / 4 + u16::from(bayer(x, y)) / 2) / THRESHOLDS) as u8)
+    let level = (place * i32::from(HORIZON_INK) * i32::from(DITHER_LEVELS)).floor() as u16;
+    std::array::from_fn(|x| ((level + calmed(bayer(x, y).into()) as u16) / DITHER_LEVELS) as u8)
 }
 
 fn paint_sky(window: &Window, skyline: &Skyline, y: usize, row: &mut [u8]) {
